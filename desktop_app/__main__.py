@@ -21,7 +21,7 @@ def main(argv: list[str] | None = None) -> int:
         print(f"Prostate Horizon {version('prostate-horizon')}")
         return 0
 
-    if arguments.command in _NEEDS_QT:
+    if arguments.command in _NEEDS_QT or getattr(arguments, "report", None):
         from desktop_app.system import obstacle
 
         if message := obstacle(window=arguments.command is None):

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 import resources
-from models.model_file import FORMAT, AnyModel, JointModel, ModelFile
+from models.model_file import FORMAT, AnyModel, JointModel, ModelFile, ResearchModel
 from models.pathway import Pathway
 
 MAX_FILE_BYTES = 5_000_000
@@ -40,6 +40,16 @@ def _installed(name: str) -> ModelFile:
 
 
 def load_model(name_or_file: str) -> ModelFile:
+    model = load_for_research(name_or_file)
+    if isinstance(model, ResearchModel):
+        raise ModelError(
+            f"{model.name} was fitted to a marker or covariates that no pathway knows. It is for "
+            "the workbench only."
+        )
+    return model
+
+
+def load_for_research(name_or_file: str) -> ModelFile:
     if name_or_file.lower() in installed_names():
         return _installed(name_or_file.lower())
     if Path(name_or_file).is_file():
@@ -55,6 +65,12 @@ def load_joint_model(name_or_file: str) -> JointModel:
     if not isinstance(model, JointModel):
         raise ModelError(f"{model.name} is not a joint model of PSA and an event.")
     return model
+
+
+def untreated_model(model: JointModel) -> JointModel:
+    """That which gives this model's risks without a second treatment."""
+    other = model.untreated_model or model
+    return load_joint_model(other) if isinstance(other, str) else other
 
 
 def _read(path: Path) -> ModelFile:

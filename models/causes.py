@@ -11,6 +11,8 @@ from models.joint.covariate import Covariate, Facts
 from models.joint.part import Array, Part
 
 DAYS = "days"
+RADICAL = "radical"  # among a cohort's facts
+CANCER, OTHER, UNKNOWN_CAUSE = 1, 2, 3  # among its events
 
 
 class Cause(Part):
@@ -31,9 +33,16 @@ class Cause(Part):
 
     def cumulative_hazard(self, facts: Facts, days: Array, values: Mapping[str, float]) -> Array:
         """(year, man)."""
-        baseline = sum(values[name] * c.value({DAYS: days}) for name, c in self.baseline.items())
-        predictor = sum(values[name] * c.value(facts) for name, c in self.terms.items())
-        return np.outer(np.exp(values[self.intercept] + baseline), np.exp(predictor))
+        return np.outer(np.exp(self.log_baseline(days, values)), np.exp(self.index(facts, values)))
+
+    def log_baseline(self, days: Array, values: Mapping[str, float]) -> Array:
+        terms = (values[name] * c.value({DAYS: days}) for name, c in self.baseline.items())
+        return np.asarray(values[self.intercept] + sum(terms))
+
+    def index(self, facts: Facts, values: Mapping[str, float]) -> Array:
+        """Each man's log hazard ratio."""
+        none = np.zeros(np.broadcast_shapes(*map(np.shape, facts.values())))
+        return sum((values[name] * c.value(facts) for name, c in self.terms.items()), none)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,18 +60,19 @@ class Hazards:
 
     prostate_cancer: Array
     other: Array
+    shared_by_hazards: bool
 
-    def survival(self, ratio: float) -> Array:
+    def survival(self, ratio: Array | float) -> Array:
         """With the hazard of prostate-cancer death multiplied by `ratio`."""
         return np.asarray(np.exp(-ratio * self.prostate_cancer - self.other))
 
-    def outcomes(self, ratio: float) -> Outcomes:
+    def outcomes(self, ratio: Array | float) -> Outcomes:
         """Each year's deaths are shared as the causes' risks grew that year, each acting alone.
 
-        That is the authors' rule, and not the textbook cumulative incidence.
+        That is the authors' rule. Sharing by the hazards gives the textbook cumulative incidence.
         """
         cancer, other = (
-            np.diff(0 - np.expm1(-hazard), axis=0, prepend=0)
+            np.diff(hazard if self.shared_by_hazards else 0 - np.expm1(-hazard), axis=0, prepend=0)
             for hazard in (ratio * self.prostate_cancer, self.other)
         )
         survival = self.survival(ratio)
@@ -79,6 +89,7 @@ class CompetingCauses(Part):
     # Log hazard ratios of prostate-cancer death under radical treatment.
     radical: str
     radical_interval: tuple[str, str]
+    shared_by_hazards: bool = False
 
     def parameter_names(self) -> list[str]:
         causes = [*self.prostate_cancer.parameter_names(), *self.other.parameter_names()]
@@ -90,11 +101,16 @@ class CompetingCauses(Part):
             c.fact for cause in (self.prostate_cancer, self.other) for c in cause.terms.values()
         }
 
+    def index(self, cause: int, facts: Facts, values: Mapping[str, float]) -> Array:
+        """The log hazard ratios of a cohort's men, under the treatment that each had."""
+        if cause == OTHER:
+            return self.other.index(facts, values)
+        return self.prostate_cancer.index(facts, values) + values[self.radical] * facts[RADICAL]
+
     def hazards(self, facts: Facts, years: int, values: Mapping[str, float]) -> Hazards:
         days = self.days_per_year * np.arange(1.0, years + 1)
-        return Hazards(
-            *(
-                np.pad(cause.cumulative_hazard(facts, days, values), ((1, 0), (0, 0)))
-                for cause in (self.prostate_cancer, self.other)
-            )
+        cancer, other = (
+            np.pad(cause.cumulative_hazard(facts, days, values), ((1, 0), (0, 0)))
+            for cause in (self.prostate_cancer, self.other)
         )
+        return Hazards(cancer, other, self.shared_by_hazards)

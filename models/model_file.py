@@ -1,21 +1,25 @@
 """The schema of a model file. A shipped model and one fitted in a clinic are the same kind."""
 
+from datetime import date
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Final, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from models.causes import CompetingCauses
 from models.joint.parameters import PARAMETER_DRAWS, Parameters
-from models.joint.part import Part
+from models.joint.part import Array, Part
 from models.joint.proposal import MAX_EFFECTS
 from models.joint.structure import Structure
 from models.pathway import Pathway
+from models.timeline import spell
 
 FORMAT = 1
+LOCAL: Final = "fitted locally"
+RESEARCH = "research"  # in place of a pathway
 # What each pathway takes from a record.
-_FACTS = {
+FACTS = {
     Pathway.DIAGNOSIS: {
         "age", "psa", "t_stage", "grade_group", "positive_cores_percent", "comorbidity", "brca",
     },
@@ -61,6 +65,19 @@ class Uncertainty(Sourced):
             raise ValueError(f"covariance must be a triangle of {len(self.names)} rows")
         return self
 
+    @property
+    def matrix(self) -> Array:
+        lower = np.zeros((len(self.names),) * 2)
+        lower[np.tril_indices(len(lower))] = np.concatenate(self.covariance)
+        return lower + np.tril(lower, -1).T
+
+
+class Spread(Part):
+    least: float
+    mean: float
+    deviation: float = Field(ge=0)
+    most: float
+
 
 class Population(Sourced):
     cohort: str
@@ -72,6 +89,7 @@ class Population(Sourced):
     follow_up_years: Quartiles | None = None
     # Average risk of the event, by years since the start.
     average_risk: dict[float, float] = Field(default_factory=dict)
+    facts: dict[str, Spread] = Field(default_factory=dict)  # of a cohort fitted locally
 
 
 class AccuracyWindow(Part):
@@ -88,6 +106,11 @@ class Accuracy(Sourced):
     summary: str = ""  # for figures that are not by window
 
 
+class Approval(Part):
+    by: str = Field(min_length=1)
+    on: date
+
+
 class ModelFile(Part):
     format: Literal[1]
     name: str = Field(min_length=1)
@@ -101,6 +124,7 @@ class ModelFile(Part):
     accuracy: Accuracy
     structure: Structure | CompetingCauses
     parameters: dict[str, ParameterBlock]
+    approval: Approval | None = None
 
     def __hash__(self) -> int:
         return hash((self.name, self.version))
@@ -116,7 +140,7 @@ class ModelFile(Part):
         }.items():
             if names:
                 raise ValueError(f"these parameters {fault}: {', '.join(sorted(names))}")
-        if unknown := self.structure.facts - _FACTS[self.pathway]:
+        if unknown := self.structure.facts - FACTS.get(self.pathway, self.structure.facts):
             raise ValueError(f"{self.pathway} does not know {', '.join(sorted(unknown))}")
         return self
 
@@ -127,7 +151,28 @@ class ModelFile(Part):
     @property
     def disclosures(self) -> list[str]:
         found = (block.disclosure for block in self.parameters.values())
-        return list(dict.fromkeys(filter(None, found)))
+        return list(dict.fromkeys(filter(None, (*found, self.standing))))
+
+    @property
+    def is_local(self) -> bool:
+        return bool(self.local_names)
+
+    @property
+    def local_names(self) -> list[str]:
+        return [
+            n
+            for block in self.parameters.values()
+            if block.provenance == LOCAL
+            for n in block.values
+        ]
+
+    @property
+    def standing(self) -> str:
+        if self.approval:
+            return (
+                f"Its validation was approved by {self.approval.by} on {spell(self.approval.on)}."
+            )
+        return "It is not approved for consultations." * self.is_local
 
 
 class DiagnosisModel(ModelFile):
@@ -142,7 +187,8 @@ class JointModel(ModelFile):
     structure: Structure
     # The estimate is the risk on his best-fitting curve, not the average over his posterior.
     plug_in: bool = False
-    untreated_model: str = ""  # another model, which gives the risk without a second treatment
+    # Another model or its name, which gives the risk without a second treatment.
+    untreated_model: "str | JointModel" = ""
     uncertainty: Uncertainty | None = None
 
     __hash__ = ModelFile.__hash__
@@ -180,10 +226,16 @@ class JointModel(ModelFile):
         """Draws of the parameters; without a covariance, just the estimates."""
         if self.uncertainty is None:
             return self.estimates
-        names = self.uncertainty.names
-        lower = np.zeros((len(names), len(names)))
-        lower[np.tril_indices(len(names))] = np.concatenate(self.uncertainty.covariance)
-        return self.estimates.spread(names, lower, count)
+        return self.estimates.spread(self.uncertainty.names, self.uncertainty.matrix, count)
 
 
-AnyModel = Annotated[DiagnosisModel | JointModel, Field(discriminator="pathway")]
+class ResearchModel(JointModel):
+    """Of a marker, covariates and a unit of time that no pathway knows."""
+
+    pathway: Literal["research"]  # type: ignore[assignment]
+    horizon_years: float = Field(gt=0)
+
+    __hash__ = ModelFile.__hash__
+
+
+AnyModel = Annotated[DiagnosisModel | JointModel | ResearchModel, Field(discriminator="pathway")]

@@ -47,6 +47,9 @@ class EventKind(StrEnum):
     CLINICAL_RECURRENCE = "clinical recurrence"
     METASTASIS = "metastasis"
     DEATH = "death"
+    PROSTATE_CANCER_DEATH = "death from prostate cancer"
+    OTHER_DEATH = "death from another cause"
+    LAST_CONTACT = "last contact"
     FINASTERIDE = "finasteride"
     DUTASTERIDE = "dutasteride"
     DRUG_STOPPED = "finasteride or dutasteride stopped"
@@ -55,6 +58,7 @@ class EventKind(StrEnum):
     MRI = "MRI"
 
 
+DEATHS = frozenset({EventKind.DEATH, EventKind.PROSTATE_CANCER_DEATH, EventKind.OTHER_DEATH})
 TREATMENTS = frozenset(
     {
         EventKind.PROSTATECTOMY,
@@ -120,6 +124,7 @@ class Patient:
     patient_id: str = ""
     name: str = ""
     simulated: bool = False
+    cohort: str = ""  # such as his hospital, for the workbench
     birth_date: date | None = None
 
     # Both are of whichever pathway the table is read for. A stored record has neither.

@@ -1,15 +1,15 @@
 """The part of a man's record that belongs to one pathway, up to the consultation."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from models.joint.likelihood import Measurement
 from models.pathway import START_NAMES, Pathway
-from models.patient import Bound, Event, EventKind, Patient, Psa
-from models.timeline import DAY, Clock, When, spell
+from models.patient import ENTRY_LISTS, Bound, Event, EventKind, Patient, Psa
+from models.timeline import DAY, Clock, When, order, spell
 from models.withheld import Withheld
 
 _SIX_MONTHS = 184.5 * DAY  # the longest six calendar months
@@ -46,6 +46,17 @@ class Period:
         later = len(patient.entries()) - len(known.entries())
         return cls(known, clock, now, patient.age_at(pathway), psa, later, as_of)
 
+    def at(self, now: float) -> Self:
+        """An earlier consultation. Quicker than starting again from his whole record."""
+        when = self.clock.when(now)
+        last, now = order(when), self.clock.years(when)
+        lists: dict[str, Any] = {
+            name: tuple(entry for entry in getattr(self.patient, name) if order(entry.when) <= last)
+            for name in ENTRY_LISTS.values()
+        }
+        psa = tuple(result for result in self.psa if result.time <= now)
+        return replace(self, patient=replace(self.patient, **lists), now=now, psa=psa, as_of=when)
+
     def is_past(self, horizon: float) -> bool:
         """A day's grace keeps the anniversary inside the horizon, whatever the leap years."""
         return self.now > horizon + DAY * (self.clock.start is not None)
@@ -72,9 +83,14 @@ class Period:
     def fitted_psa(self) -> tuple[Measurement, ...]:
         return tuple(result for result in self.untreated_psa if result.time >= self.assay_from)
 
+    @property
+    def psa_movers(self) -> list[tuple[float, Event]]:
+        """The drugs and operations after which his PSA no longer tells of the cancer alone."""
+        return [(time, event) for time, event in self.events(MOVES_PSA) if time > -_SETTLING_YEARS]
+
     def psa_lowered(self, advice: str) -> Withheld | None:
-        for began, event in self.events(MOVES_PSA):
-            if began > -_SETTLING_YEARS and any(result.time > began for result in self.psa):
+        for began, event in self.psa_movers:
+            if any(result.time > began for result in self.psa):
                 stopped = event.kind is EventKind.DRUG_STOPPED
                 cause = "raised by stopping the drug" if stopped else f"lowered by {event.kind}"
                 reason = f"His PSA since {spell(event.when)} is {cause}."

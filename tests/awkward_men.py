@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from models.joint.simulation import simulate_man
+from models.joint.simulation import simulate_men
 from models.patient import Biopsy, Bound, Examination, Patient, Psa, PsaResult
 from models.radiotherapy.period import AfterRadiotherapy
 from tests.men import irradiated, on_docetaxel
@@ -13,10 +13,10 @@ KINDS = ("plain", "plain", "plain", "outliers", "jump", "jump", "censored", "und
 def awkward_man(model, seed):
     rng = np.random.default_rng(seed)
     kind, age = KINDS[seed % len(KINDS)], rng.uniform(48, 85)
-    man = simulate_man(model.structure, model.estimates, {"age": age}, model.horizon_years, rng)
+    man = simulate_men(model.structure, model.estimates, {"age": age}, model.horizon_years, rng)
     visits = int(rng.choice([1, 2, 3, 5, 8, 12, 20, 30, 60]))
     times = np.sort(rng.uniform(0, rng.uniform(0.3, model.horizon_years), visits))
-    values = np.maximum(man.measure("psa", times, rng), 0.02)
+    values = np.maximum(man.measure("psa", times, rng)[:, 0], 0.02)
     if kind == "outliers":
         odd = rng.random(visits) < 0.2
         values[odd] *= rng.choice([0.1, 3, 10], odd.sum())
@@ -36,7 +36,7 @@ def awkward_man(model, seed):
     if rng.random() < 0.7:
         entries.append(Biopsy(float(rng.uniform(0, times[-1])), 1))
     if "dre" in model.structure.markers:
-        felt = man.measure("dre", times[::2], rng) + (rng.random() < 0.2)
+        felt = man.measure("dre", times[::2], rng)[:, 0] + (rng.random() < 0.2)
         entries += [Examination(float(t), bool(f)) for t, f in zip(times[::2], felt, strict=True)]
     return Patient(
         patient_id=f"{kind}-{seed}", age_at_surveillance=age, years_from=model.pathway
@@ -56,20 +56,20 @@ def simulated_irradiated(model, seed):
         facts = dict(
             AfterRadiotherapy.of(irradiated([], **details), model.pathway, 0.0).history().facts
         )
-        man = simulate_man(model.structure, model.estimates, facts, 10, rng)
+        man = simulate_men(model.structure, model.estimates, facts, 10, rng)
         last = rng.uniform(1, 8)
         times = np.append(np.sort(rng.uniform(0.1, last, rng.choice([1, 3, 7, 15, 29]))), last)
-        if man.event_time > last:
-            return irradiated(_results(times, man.measure("psa", times, rng)), **details), man
+        if man.event_times[0] > last:
+            return irradiated(_results(times, man.measure("psa", times, rng)[:, 0]), **details), man
 
 
 def simulated_on_docetaxel(model, seed, visits=(1, 3, 6, 10, 15, 20, 30)):
     rng = np.random.default_rng(seed)
     times = np.arange(rng.choice(visits)) * 21 / 365.25
     while True:
-        man = simulate_man(model.structure, model.estimates, {}, 2.5, rng)
-        if man.event_time > times[-1]:
-            return on_docetaxel(_results(times, man.measure("psa", times, rng))), man
+        man = simulate_men(model.structure, model.estimates, {}, 2.5, rng)
+        if man.event_times[0] > times[-1]:
+            return on_docetaxel(_results(times, man.measure("psa", times, rng)[:, 0])), man
 
 
 def _results(times, values):

@@ -4,6 +4,7 @@ import argparse
 import shlex
 
 from desktop_app.records.problems import Options, Question
+from desktop_app.workbench.settings import PATHWAYS
 
 # Those that hold for the whole file: their choices or metavar, and their help.
 _WHOLE: dict[str, tuple[tuple[str, ...] | str, str]] = {
@@ -41,24 +42,17 @@ def _pair(text: str) -> tuple[str, str]:
     return subject, answer
 
 
-def add_options(
-    parser: argparse.ArgumentParser, importing: bool = False, only: tuple[str, ...] = ()
-) -> None:
+def add_options(parser: argparse.ArgumentParser, importing: bool = False) -> None:
     add = parser.add_argument_group("settling a doubt about the file").add_argument
     for option, (kind, text) in _WHOLE.items():
-        if only and option not in only:
-            continue
         if isinstance(kind, str):
             add(_flag(option), metavar=kind, help=text)
         else:
             add(_flag(option), choices=kind, help=text)
-    if only:
-        return
     for option, (metavar, text) in (_EACH | (_OF_THE_STORE if importing else {})).items():
         add(_flag(option), type=_pair, action="append", metavar=metavar, help=text)
     if importing:
-        pathways = ("diagnosis", "surveillance", "radiotherapy", "metastatic")
-        add("--pathway", choices=pathways, help="whose start the table's start date and age are")
+        add("--pathway", choices=PATHWAYS, help="whose start the table's start date and age are")
 
 
 def options_in(arguments: argparse.Namespace) -> Options:

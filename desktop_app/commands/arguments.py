@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from desktop_app.commands.answers import add_options
+from desktop_app.workbench.settings import COMMANDS, SETTINGS
 
 
 def _reading_options(importing: bool = False) -> argparse.ArgumentParser:
@@ -65,20 +66,39 @@ def _model_options() -> argparse.ArgumentParser:
     return options
 
 
-def _fit_options() -> argparse.ArgumentParser:
+def _job_options(command: str) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(add_help=False)
     add = options.add_argument
-    add("file", type=Path, metavar="SUBJECTS", help="a table of id, time, event and covariates")
-    add("visits", type=Path, metavar="VISITS", help="a table of id, time and y")
-    add("--trajectory", choices=("linear", "quadratic", "radiotherapy", "spline"), default="linear")
-    add("--link", default="value", metavar="value,slope|none", help="(default: value)")
-    add("--baseline", choices=("weibull", "spline"), default="weibull")
-    add("--knots", nargs="+", metavar="TIME", help="of a spline baseline")
-    add("--trajectory-knots", nargs="+", metavar="TIME", help="of a spline trajectory")
-    add("--covariates", metavar="A,B", help="columns that enter the hazard")
-    add("--trajectory-covariates", metavar="A,B", help="columns that act on each of its effects")
-    add("--covariance", action="store_true", help="add that of the estimates, as columns")
-    add_options(options, only=("decimal", "encoding"))
+    if command == "simulate":
+        add("--visits-out", type=Path, metavar="FILE", help="the visits, in the research layout")
+    else:
+        source = options.add_mutually_exclusive_group(required=True).add_argument
+        source(
+            "file",
+            type=Path,
+            nargs="?",
+            metavar="FILE",
+            help="a patient table, or the research layout's men",
+        )
+        source("--stored", action="store_true", help="the stored records")
+        add(
+            "visits",
+            type=Path,
+            nargs="?",
+            metavar="VISITS",
+            help="the research layout's id, time and y",
+        )
+        add("--save", type=Path, metavar="X.json", help="the model file")
+        add_options(options)
+    add("--report", type=Path, metavar="X.pdf", help="the results, with their charts")
+    for setting in (each for each in SETTINGS if command in each.commands):
+        if setting.choices:
+            add(setting.flag, choices=setting.choices, help=setting.help)
+        elif setting.metavar:
+            several = "+" if setting.metavar == "TIME" else None
+            add(setting.flag, nargs=several, metavar=setting.metavar, help=setting.help)
+        else:
+            add(setting.flag, action="store_const", const="yes", help=setting.help)
     return options
 
 
@@ -105,7 +125,14 @@ def parser() -> argparse.ArgumentParser:
         parents=[_reading_options(importing=True)],
         help="add a file to the stored records",
     )
-    add("fit", parents=[_fit_options(), table], help="a joint model, by maximum likelihood")
+    for command, text in COMMANDS.items():
+        add(command, parents=[_job_options(command), table], help=text)
+    approve = add(
+        "approve", help="let consultations use a model that was fitted locally"
+    ).add_argument
+    approve("file", type=Path, metavar="MODEL", help="its file")
+    approve("--by", required=True, metavar="NAME", help="who has read and approves its validation")
+    add("withdraw", help="take an approved model out of use").add_argument("name", metavar="NAME")
     export = add(
         "export", help="the stored records, as a table that imports back whole"
     ).add_argument

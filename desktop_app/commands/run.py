@@ -7,12 +7,12 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from desktop_app.commands.answers import options_in, remedy
 from desktop_app.commands.arguments import PATHWAY_OPTIONS
 from desktop_app.commands.batch import rows_by_man
-from desktop_app.commands.fitting import fitted_table
 from desktop_app.outlook.content import Estimate
 from desktop_app.outlook.evidence import accuracy, auc_span, error_span
 from desktop_app.outlook.pathways import SERVICES, outlook_of
@@ -25,11 +25,17 @@ from desktop_app.records.importing import plan_import
 from desktop_app.records.merge import checked
 from desktop_app.records.problems import InputError
 from desktop_app.records.reader import Reading, read_file
-from desktop_app.records.storage import backups, exporting
+from desktop_app.records.storage import approvals, exporting
 from desktop_app.records.storage.database import StoreError, claim
-from desktop_app.records.storage.location import sound_store, store_path
+from desktop_app.records.storage.location import existing_store, has_store, sound_store, store_path
 from desktop_app.records.values import Conventions, Kind
-from models.catalogue import ModelError, installed_models, load_model
+from models.catalogue import (
+    ModelError,
+    installed_models,
+    installed_names,
+    load_for_research,
+    load_model,
+)
 from models.model_file import ModelFile
 from models.patient import Patient
 from models.timeline import When
@@ -41,6 +47,19 @@ _PROGRESS_EVERY = 500
 
 def _say(message: str) -> None:
     print(f"prostate-horizon: {message}", file=sys.stderr)
+
+
+def _approved() -> dict[str, ModelFile]:
+    if not has_store():
+        return {}
+    with closing(existing_store()) as store:
+        return approvals.library(store).approved
+
+
+def _approved_among(names: Sequence[str | None]) -> dict[str, ModelFile]:
+    """The store is opened only for a name that is neither a shipped model's nor a file's."""
+    others = (n for n in names if n and n.strip().lower() not in installed_names())
+    return _approved() if any(not Path(name).is_file() for name in others) else {}
 
 
 class Command:
@@ -60,7 +79,8 @@ class Command:
             sys.stdout = None  # the reader has gone, so nothing is left to flush
             return 1
         except OSError as error:
-            place = str(getattr(self.arguments, "out", None) or "standard output")
+            outputs = (getattr(self.arguments, name, None) for name in ("out", "save", "report"))
+            place = " or ".join(map(str, filter(None, outputs))) or "standard output"
             self._complain(InputError(f"cannot be written ({error.strerror})", place=place))
         return int(self.failed)
 
@@ -76,7 +96,7 @@ class Command:
                 auc_span(model), error_span(model), accuracy(model), model.accuracy.validation,
                 " ".join(model.disclosures),
             )
-            for model in installed_models()
+            for model in (*installed_models(), *_approved().values())
         )  # fmt: skip
         self._write(header, rows)
 
@@ -85,7 +105,7 @@ class Command:
             self._write(*patient_table(patients))
 
     def predict(self) -> None:
-        model = load_model(self.arguments.model)
+        model = self._model()
         request = self._request(model)
         reading, men, first_rows = self._consultations(model)
         every = _PROGRESS_EVERY * (1 if SERVICES[model.pathway].sampled else 100)
@@ -110,7 +130,10 @@ class Command:
             self._write(["patient_id", "model", *Estimate._fields], chain.from_iterable(rows()))
 
     def report(self) -> None:
-        model = load_model(self.arguments.model)
+        model = self._model()
+        if model.is_local and not model.approval:
+            cause = f"{model.name} was fitted locally. Approve it, and then give its name here"
+            raise InputError(cause, place="--model")
         request = replace(self._request(model), medium="paper")
         _, men, _ = self._consultations(model)
         if men:
@@ -122,7 +145,27 @@ class Command:
             save_pdf(self.arguments.out, outlooks)
 
     def fit(self) -> None:
-        self._write(*fitted_table(self.arguments, _say))
+        from desktop_app.commands.jobs import run_job
+
+        given = self.arguments
+        named = [given.model, *(getattr(given, "against", None) or "").split(",")]
+        found = run_job(given, _approved_among(named), _say)
+        if given.out:
+            found.save_table(given.out)
+        else:
+            write_csv(sys.stdout, found.table.header, found.table.rows)
+
+    recalibrate = validate = simulate = fit
+
+    def approve(self) -> None:
+        model, path = load_for_research(str(self.arguments.file)), store_path()
+        with closing(claim(path)), closing(sound_store(path)) as store:
+            approvals.approve(store, model, self.arguments.by)
+        _say(f"Consultations for {model.pathway} now start with {model.name}. {accuracy(model)}")
+
+    def withdraw(self) -> None:
+        with closing(claim(store_path())), closing(existing_store()) as store:
+            approvals.withdraw(store, self.arguments.name)
 
     def import_(self) -> None:
         """All of the file, or none of it."""
@@ -137,10 +180,8 @@ class Command:
         _say("Nothing was imported." if self.failed else plan.summary)
 
     def export(self) -> None:
-        given, path = self.arguments, store_path()
-        if not (path.exists() or backups.listed(path)):
-            raise InputError("no records have been stored yet")
-        with closing(sound_store(path)) as store:
+        given = self.arguments
+        with closing(existing_store()) as store:
             wanted = given.id and given.id.casefold()
             keys = [
                 each.key
@@ -151,18 +192,37 @@ class Command:
                 raise InputError("no stored patient" + " has this ID" * (wanted is not None))
             exporting.export(store, keys, given.out, given.pseudonymise)
 
+    def _model(self) -> ModelFile:
+        name = self.arguments.model
+        return _approved_among([name]).get(name.lower()) or load_model(name)
+
     def _complain(self, error: InputError) -> None:
         self.failed = True
         _say(f"{error}. {remedy(error.question)}" if error.question else f"{error}.")
 
     def _check_out(self) -> None:
-        out, *sources = (getattr(self.arguments, name, None) for name in ("out", "file", "visits"))
-        own = {"report": (".pdf",), "export": exporting.SUFFIXES}
-        suffixes = own.get(self.arguments.command, TABLE_SUFFIXES)
-        if out and out.suffix.lower() not in suffixes:
-            raise InputError(f"the name must end in {' or '.join(suffixes)}", place="--out")
-        if out and out.exists() and any(s and s.exists() and out.samefile(s) for s in sources):
-            raise InputError("this would overwrite the file being read", place="--out")
+        given, own = vars(self.arguments), {"report": (".pdf",), "export": exporting.SUFFIXES}
+        outputs = {
+            "out": own.get(self.arguments.command, TABLE_SUFFIXES), "visits_out": TABLE_SUFFIXES,
+            "save": (".json",), "report": (".pdf",),
+        }  # fmt: skip
+        taken = [Path(given[name]) for name in ("file", "visits", "model") if given.get(name)]
+        for name, suffixes in outputs.items():
+            out, flag = given.get(name), f"--{name.replace('_', '-')}"
+            if out is None:
+                continue
+            if out.suffix.lower() not in suffixes:
+                raise InputError(f"the name must end in {' or '.join(suffixes)}", place=flag)
+            if any(
+                out.resolve() == x.resolve() or (out.exists() and x.exists() and out.samefile(x))
+                for x in taken
+            ):
+                raise InputError(
+                    "this would overwrite the file being read, or another output", place=flag
+                )
+            if not out.resolve().parent.is_dir():  # said now, and not after the work
+                raise InputError("cannot be written (No such file or directory)", place=str(out))
+            taken.append(out)
 
     def _write(self, header: Sequence[str], rows: Rows) -> None:
         if self.arguments.out:

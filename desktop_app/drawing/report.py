@@ -1,6 +1,7 @@
 """The printed report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from pathlib import Path
 
 from PySide6.QtCore import QLocale, QMarginsF
@@ -9,9 +10,19 @@ from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPdfWriter
 from desktop_app.drawing import markup
 from desktop_app.drawing.pages import Beside, Block, Header, Stack, Text, captioned, print_pages
 from desktop_app.outlook import palette
-from desktop_app.outlook.content import Charts, Choices, Controls, Heading, Outlook, Part, Table
+from desktop_app.outlook.content import (
+    Charts,
+    Choices,
+    Controls,
+    Heading,
+    Outlook,
+    Part,
+    Prose,
+    Table,
+)
 from desktop_app.outlook.wording import INTENDED_USE, SIMULATED, identity
 from desktop_app.records.files import replacing
+from desktop_app.workbench.findings import Findings
 from models.timeline import spell
 
 _MARGINS_MM = QMarginsF(16, 14, 16, 14)
@@ -30,6 +41,18 @@ def print_report(device: QPagedPaintDevice, outlook: Outlook) -> None:
 
 def save_pdf(path: Path, outlooks: Iterable[Outlook], resolution: int = 300) -> None:
     """Each man starts a page."""
+    _save(path, ((list(_blocks(each)), _header(each)) for each in outlooks), resolution)
+
+
+def save_findings(path: Path, found: Findings) -> None:
+    def header(page: int, pages: int) -> Block:
+        about = f"Prostate Horizon workbench · {spell(date.today())} · page {page} of {pages}"
+        return Text(markup.paragraph(found.title, size=13, bold=True) + markup.notes([about]))
+
+    _save(path, [(list(_parts([Prose(tuple(found.notes)), *found.parts])), header)], 300)
+
+
+def _save(path: Path, documents: Iterable[tuple[Sequence[Block], Header]], resolution: int) -> None:
     with replacing(path) as scratch:
         writer = QPdfWriter(str(scratch))
         writer.setResolution(resolution)
@@ -38,7 +61,7 @@ def save_pdf(path: Path, outlooks: Iterable[Outlook], resolution: int = 300) -> 
         letter = QLocale().territory() in {QLocale.Country.UnitedStates, QLocale.Country.Canada}
         writer.setPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4)
         set_margins(writer)
-        print_pages(writer, ((list(_blocks(each)), _header(each)) for each in outlooks))
+        print_pages(writer, documents)
 
 
 def _header(outlook: Outlook) -> Header:

@@ -14,6 +14,8 @@ _SHORT = {
     EventKind.DRUG_STOPPED: "Drug stopped",
     EventKind.NEWER_HORMONAL_DRUG: "Hormonal drug",
     EventKind.OTHER_TREATMENT: "Treatment",
+    EventKind.PROSTATE_CANCER_DEATH: "Death",
+    EventKind.OTHER_DEATH: "Death",
 }
 _HEIGHTS = (0.8, 0.66, 0.52)  # of a chart, below its own labels
 _LABEL_SHARE = 0.35  # of its width

@@ -54,7 +54,7 @@ def evidence(model: ModelFile) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _quartiles(quartiles: Quartiles | None) -> str:
+def quartile_text(quartiles: Quartiles | None) -> str:
     return "{1:g} ({0:g} to {2:g})".format(*quartiles) if quartiles else "not given"
 
 
@@ -70,10 +70,11 @@ def cohort_table(models: list[JointModel]) -> Table:
         risk = people.average_risk.get(2)
         rows.append(
             (
-                people.cohort + (", with examination" if "dre" in model.structure.markers else ""),
+                (model.name if model.is_local else people.cohort)
+                + (", with examination" if "dre" in model.structure.markers else ""),
                 f"{people.men:,}",
-                *map(_quartiles, (people.age, people.psa)),
-                _quartiles(people.follow_up_years).partition(" (")[0],
+                *map(quartile_text, (people.age, people.psa)),
+                quartile_text(people.follow_up_years).partition(" (")[0],
                 "not given" if risk is None else f"{risk * 100:.0f}",
                 f"{model.horizon_years:g}",
                 auc_span(model),

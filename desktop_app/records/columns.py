@@ -38,6 +38,7 @@ DETAILS = {
                "record_id participant_id patient_identifier chi chi_number patientennummer"),
         Column("name", "Name", values.TEXT, "patient_name full_name"),
         Column("simulated", "Simulated", values.YES_NO),
+        Column("cohort", "Cohort", values.TEXT),
         Column("birth_date", "Born", values.BIRTH_DATE, "dob date_of_birth born birthday"),
         Column("age", "Age at start", values.AGE, "age_at_start age_years"),
         Column("start_date", "Start", values.DATE, "start"),
@@ -175,6 +176,10 @@ COMPARATOR = Column(
 )
 
 DIED = Column("death_date", "Died", values.DATE, "date_of_death")
+CAUSE_OF_DEATH = Column("cause_of_death", "Cause of death", values.CAUSE_OF_DEATH, "death_cause")
+LAST_CONTACT = Column(
+    "last_contact_date", "Last contact", values.DATE, "last_contact date_of_last_contact last_seen"
+)
 GIVEN_NAME = Column("given_name", "Given name", values.TEXT, "first_name forename forenames")
 FAMILY_NAME = Column("family_name", "Family name", values.TEXT, "last_name surname")
 
@@ -185,6 +190,6 @@ SOURCE = Column("psa_source", "Source of the PSA", values.TEXT)
 
 ALL = (
     *DETAILS.values(), *DATING, UNIT, *FINDINGS, TEST, TEST_CODE, RESULT, STATUS, COMPARATOR,
-    DIED, GIVEN_NAME, FAMILY_NAME, RECORD, RAW, SOURCE,
+    DIED, CAUSE_OF_DEATH, LAST_CONTACT, GIVEN_NAME, FAMILY_NAME, RECORD, RAW, SOURCE,
 )  # fmt: skip
 PSA = PSA_RESULTS.fields["psa"]

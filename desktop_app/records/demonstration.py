@@ -9,9 +9,10 @@ import numpy as np
 from desktop_app.records.storage.store import Store
 from models.catalogue import load_joint_model
 from models.joint.part import Array
-from models.joint.simulation import simulate_man
+from models.joint.simulation import simulate_men
 from models.patient import MriScan, Patient, Psa, PsaResult
-from models.surveillance.simulation import simulate_patient
+from models.simulating import dated
+from models.surveillance.simulation import simulate
 from models.timeline import DAY, DAYS_PER_YEAR, Clock
 
 # What each shows, his years on surveillance, and a seed whose draw shows it.
@@ -50,17 +51,19 @@ def _on_surveillance(today: date) -> Iterator[tuple[str, Patient]]:
     model = load_joint_model("prias")
     for case, years, seed in _CASES:
         start = date.fromordinal(today.toordinal() - round(years * DAYS_PER_YEAR) - 14)
-        patient = simulate_patient(model, start, years, np.random.default_rng(seed))
+        (drawn,) = simulate(model, 1, np.random.default_rng(seed), years + 14 * DAY)
+        born = start - timedelta(days=round((drawn.age_at_surveillance or 0) * DAYS_PER_YEAR))
+        patient = replace(dated(drawn, start), birth_date=born, age_at_surveillance=None)
         scans = (MriScan(Clock(start).when(years), 4, True),) if "MRI" in case else ()
-        yield case, replace(patient, grade_group=1, prostate_volume_ml=45.0, scans=scans)
+        yield case, replace(patient, prostate_volume_ml=45.0, scans=scans)
 
 
 def _results(
     model: str, facts: dict[str, float], start: date, times: Array, seed: int
 ) -> list[PsaResult]:
     joint, rng = load_joint_model(model), np.random.default_rng(seed)
-    man = simulate_man(joint.structure, joint.estimates, facts, joint.horizon_years, rng)
-    measured = zip(times, man.measure("psa", times, rng), strict=True)
+    man = simulate_men(joint.structure, joint.estimates, facts, joint.horizon_years, rng)
+    measured = zip(times, man.measure("psa", times, rng)[:, 0], strict=True)
     return [
         PsaResult(Clock(start).when(t), Psa(max(round(float(psa), 1), 0.1))) for t, psa in measured
     ]

@@ -85,5 +85,5 @@ def pseudonymised(patient: Patient, key: str, secret: str) -> Patient:
         for entry in patient.entries()
     ]
     details = {name: moved(getattr(patient, name)) for name in DETAILS}
-    details |= {"patient_id": f"P-{digest[:6].hex().upper()}", "name": ""}
+    details |= {"patient_id": f"P-{digest[:6].hex().upper()}", "name": "", "cohort": ""}
     return Patient(**details).with_entries(entries)

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -15,6 +15,8 @@ from desktop_app.records.values import FORMULA_STARTS, number_text
 
 Cell = str | float | None
 Rows = Iterable[Sequence[Cell]]
+Table = tuple[Sequence[str], Rows]
+FIRST_SHEET = "Prostate Horizon"
 TABLE_SUFFIXES = (".csv", ".xlsx", ".json")
 _WORKBOOK_ROWS = 1_048_576
 _ROWS_AT_ONCE = 4000
@@ -65,22 +67,29 @@ def _write_json(stream: TextIO, header: Sequence[str], rows: Rows) -> None:
     stream.write("\n]\n")
 
 
-def _write_workbook(path: Path, header: Sequence[str], rows: Rows) -> None:
+def _write_workbook(path: Path, tables: Mapping[str, Table]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Prostate Horizon")
-    sheet.append(list(header))
-    for number, row in enumerate(rows, 2):
-        if number > _WORKBOOK_ROWS:
-            raise InputError(f"a workbook holds only {_WORKBOOK_ROWS:,} rows; write a .csv file")
-        cells = [WriteOnlyCell(sheet, None if value == "" else value) for value in row]
-        for cell in cells:
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # even where it looks like a formula
-        sheet.append(cells)
+    for title, (header, rows) in tables.items():
+        sheet = workbook.create_sheet(title)
+        for number, row in enumerate(chain([header], rows), 1):
+            if number > _WORKBOOK_ROWS:
+                raise InputError(
+                    f"a workbook holds only {_WORKBOOK_ROWS:,} rows; write a .csv file"
+                )
+            cells = [WriteOnlyCell(sheet, None if value == "" else value) for value in row]
+            for cell in cells:
+                if isinstance(cell.value, str):
+                    cell.data_type = "s"  # even where it looks like a formula
+            sheet.append(cells)
     workbook.save(path)
+
+
+def write_workbook(path: Path, tables: Mapping[str, Table]) -> None:
+    with replacing(path) as scratch:
+        _write_workbook(scratch, tables)
 
 
 def write_table(path: Path, header: Sequence[str], rows: Rows, for_excel: bool = False) -> None:
@@ -88,7 +97,7 @@ def write_table(path: Path, header: Sequence[str], rows: Rows, for_excel: bool =
     suffix = path.suffix.lower()
     with replacing(path) as scratch:
         if suffix == ".xlsx":
-            _write_workbook(scratch, header, rows)
+            _write_workbook(scratch, {FIRST_SHEET: (header, rows)})
         else:
             with scratch.open(
                 "w", encoding="utf-8-sig" if for_excel and suffix == ".csv" else "utf-8", newline=""

@@ -41,6 +41,9 @@ _EVENTS = {kind.lower(): kind for kind in EventKind} | {
         ),
         EventKind.METASTASIS: ("metastases",),
         EventKind.DEATH: ("died",),
+        EventKind.PROSTATE_CANCER_DEATH: ("prostate cancer death", "died of prostate cancer"),
+        EventKind.OTHER_DEATH: ("other death", "death from other causes"),
+        EventKind.LAST_CONTACT: ("last seen", "last follow up", "alive", "censored"),
         EventKind.TURP: ("holep",),
         EventKind.DRUG_STOPPED: ("finasteride stopped", "dutasteride stopped"),
         EventKind.ASSAY_CHANGE: ("assay change",),
@@ -117,3 +120,18 @@ def parse_event(text: str) -> EventKind:
     if kind := _EVENTS.get(re.sub("[_-]", " ", _plain(text))):
         return kind
     raise InputError(f"{quoted(text)} is not one of these events: {', '.join(EventKind)}")
+
+
+def parse_cause_of_death(text: str) -> EventKind:
+    """A code of the table's own, or a cancer that is not named, says only that he died."""
+    words = re.sub("[_-]", " ", _plain(text))
+    if re.search(r"\b(non ?|not (of |from |due to )?|other than )(prostat|pca|cancer)", words):
+        return EventKind.OTHER_DEATH
+    if re.search(r"prostat(?!it)|^(pca|pc|cap|m?crpc|c61(\.?[0-9x])?|185)$", words):
+        return EventKind.DEATH if "benign" in words else EventKind.PROSTATE_CANCER_DEATH
+    vague = r"(metastatic )?(cancer|carcinoma|disease)|carcinomatosis|metastas[ei]s|dead|died|death"
+    vague += (
+        r"|[\d.]*|.|(not|un).*(known|stated|recorded|specified|clear|certain)|c(7[6-9]|80).*|r99"
+    )
+    is_vague = re.fullmatch(vague, words) or words in _YES | _NO
+    return EventKind.DEATH if is_vague else EventKind.OTHER_DEATH

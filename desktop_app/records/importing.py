@@ -12,11 +12,11 @@ from desktop_app.records.merge import (
     needs_pathway,
 )
 from desktop_app.records.problems import SKIP, InputError, Question, quoted
-from desktop_app.records.progress import Progress, unwatched, watched
 from desktop_app.records.reader import Reading
 from desktop_app.records.storage.store import Listing, Store, new_key
 from models.pathway import START_NAMES, Pathway
 from models.patient import Patient
+from models.progress import Progress, unwatched, watched
 
 _PATHWAY = Question("pathway", tuple((key, name.capitalize()) for key, name in START_NAMES.items()))
 

@@ -16,17 +16,18 @@ from desktop_app.records.headers import could_be_header
 from desktop_app.records.laboratory import Status, test_question
 from desktop_app.records.numbers import is_unit
 from desktop_app.records.problems import InputError, Options, Question, quoted
-from desktop_app.records.progress import Progress, unwatched, watched
 from desktop_app.records.sources.files import read_sheets
 from desktop_app.records.sources.sheet import HEADER_ROWS, Sheet
 from desktop_app.records.table import HEADER, Table, header_index
 from desktop_app.records.unread import check_unread
 from models.patient import Bound, Entry, Event, EventKind, Patient, PsaResult
+from models.progress import Progress, unwatched, watched
 from models.timeline import When
 
 _IDENTIFIERS = (columns.RECORD, DETAILS["patient_id"], DETAILS["name"])
 _WHOLE_FILE = ("date_order", "decimal")  # the answer changes how every row is read
 _LISTED = 12
+_EVENT = columns.EVENTS.fields["kind"]
 _MOST_PROBLEMS_EACH = 20
 _SUMMARY = re.compile(r"(?i)(total|sum|mean|average|median|count|page|printed|exported|n ?=)\b")
 _NAMES_A_MAN = re.compile(r"(?i)\b(patient|name|id|mrn|nhs|hospital no|dob)\b")
@@ -296,8 +297,12 @@ class _Reader:
         if _NOT_AN_ID.fullmatch(given := cells.get(DETAILS["patient_id"], "")):
             cause = f"{quoted(given)} could be any man's ID"
             man.problems.append(self.table.error(InputError(cause), index, DETAILS["patient_id"]))
-        if died := cells.get(columns.DIED):
-            man.entry_rows.setdefault(Event(died, EventKind.DEATH), index)
+        death = cells.get(columns.CAUSE_OF_DEATH, EventKind.DEATH)
+        if cells.get(_EVENT) is EventKind.DEATH:
+            cells[_EVENT] = death
+        for column, kind in ((columns.DIED, death), (columns.LAST_CONTACT, EventKind.LAST_CONTACT)):
+            if day := cells.get(column):
+                man.entry_rows.setdefault(Event(day, kind), index)
         for column in self.details:
             if column in cells:
                 man.keep_detail(self.table, index, column, cells[column])

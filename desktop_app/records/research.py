@@ -1,5 +1,6 @@
 """A cohort in the research layout: a table of men, and a table of their visits."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_app.records import values
+from desktop_app.records.files import Table
 from desktop_app.records.findings import parse_yes_no
 from desktop_app.records.headers import key
 from desktop_app.records.numbers import parse_number, style_of
@@ -21,6 +23,7 @@ from models.joint.part import Array
 _ALIASES = {"patientid": "id", "timeyears": "time"}
 _SIDES = {"<": -1, ">": 1}
 _LARGEST = 1e9
+_CENTRE = "cohort"
 
 
 def _key(header: str) -> str:
@@ -33,7 +36,9 @@ def _identity(text: str) -> str:
 
 
 class _Columns:
-    def __init__(self, path: Path, names: Sequence[str], options: Options) -> None:
+    def __init__(
+        self, path: Path, names: Sequence[str], options: Options, optional: Sequence[str] = ()
+    ) -> None:
         self.source = path.name
         try:
             sheets = read_sheets(path, options)
@@ -50,6 +55,7 @@ class _Columns:
             raise InputError(cause, place=self.source)
         sheet, index = headed[0]
         header = [*map(_key, sheet.rows[index])]
+        names = [*names, *(name for name in optional if _key(name) in header)]
         for name in names:
             if (count := header.count(_key(name))) != 1:
                 cause = f"there is {'more than one' if count else 'no'} column {quoted(name)}"
@@ -71,7 +77,7 @@ class _Columns:
             name: [row[place] if place < len(row) else "" for row in body.values()]
             for name, place in places.items()
         }
-        written = {text for name in names[1:] for text in self.texts[name]}
+        written = {text for name in names[1:] if name != _CENTRE for text in self.texts[name]}
         self.style = style_of(written, sheet.delimiter, options.get("decimal"))
 
     def error(self, cause: str | InputError, position: int, name: str = "") -> InputError:
@@ -83,6 +89,25 @@ class _Columns:
         if "" in found:
             raise self.error("this row does not say whose it is", found.index(""), "id")
         return found
+
+    def places(self) -> dict[str, int]:
+        """By ID, for a table with one row for each man."""
+        places: dict[str, int] = {}
+        for position, who in enumerate(self.ids()):
+            if (first := places.setdefault(who, position)) != position:
+                cause = f"{quoted(who)} is also in row {self.numbers[first]}"
+                raise self.error(cause, position, "id")
+        return places
+
+    def earlier(self, name: str, ends: Array, otherwise: Array | float) -> Array:
+        """An optional time within each man's follow-up."""
+        if name not in self.texts:
+            return np.full(len(ends), otherwise)
+        times = self.read(name, self.number, needed=False)
+        self.refuse(
+            (times < 0) | (times > ends * (1 + 1e-6)), name, "this is outside his follow-up"
+        )
+        return np.where(np.isnan(times), otherwise, np.minimum(times, ends))
 
     def read(self, name: str, parse: Callable[[str], float], needed: bool = True) -> Array:
         """NaN where there is no value."""
@@ -116,11 +141,9 @@ def read_cohort(
     subjects: Path, visits: Path, covariates: Sequence[str], options: Options
 ) -> tuple[Cohort, int]:
     """And the number of visits that were left out for having no value."""
-    men = _Columns(subjects, ["id", "time", "event", *covariates], options)
-    places: dict[str, int] = {}
-    for position, who in enumerate(men.ids()):
-        if (first := places.setdefault(who, position)) != position:
-            raise men.error(f"{quoted(who)} is also in row {men.numbers[first]}", position, "id")
+    optional = ("event_free_until", "treated_from", _CENTRE)
+    men = _Columns(subjects, ["id", "time", "event", *covariates], options, optional)
+    places = men.places()
     ends, events = men.read("time", men.number), men.read("event", parse_yes_no)
     men.refuse(ends <= 0, "time", "follow-up must end after time 0")
     facts = {name: men.read(name, men.covariate) for name in covariates}
@@ -139,4 +162,45 @@ def read_cohort(
     kept = Visits(owners, times, marker, sides).where(measured)
     if not len(kept.men):
         raise InputError("no visit has a value", place=visits.name)
-    return Cohort(ends, events, facts, kept), int((~measured).sum())
+    clear, treated_from = (
+        men.earlier("event_free_until", ends, ends),
+        men.earlier("treated_from", ends, np.inf),
+    )
+    centres = np.array([values.tidy(text) for text in men.texts.get(_CENTRE, [""] * len(ends))])
+    treated_from[treated_from >= ends] = np.inf
+    cohort = Cohort(
+        ends, events, clear, treated_from, facts, {"psa": kept}, centres, is_modelled=True
+    )
+    return cohort, int((~measured).sum())
+
+
+def read_covariate(path: Path, name: str, ids: Sequence[str], options: Options) -> Array:
+    """From a table of IDs and further columns, for these men; NaN where it has no value."""
+    table = _Columns(path, ["id", name], options)
+    places, found = (
+        table.places(),
+        np.append(table.read(name, table.covariate, needed=False), np.nan),
+    )
+    return found[[places.get(_identity(who), -1) for who in ids]]
+
+
+def research_tables(cohort: Cohort) -> tuple[Table, Table]:
+    """The men and their visits, as `read_cohort` takes them."""
+    columns = {"id": np.arange(1.0, len(cohort) + 1), "time": cohort.times, "event": cohort.events}
+    if np.isfinite(cohort.treated_from).any():
+        columns["treated_from"] = cohort.treated_from
+    visits = cohort.visits["psa"].of(np.arange(len(cohort)))
+    men, seen = (
+        (
+            list(table),
+            [
+                [x if math.isfinite(x) else None for x in row]
+                for row in np.column_stack(list(table.values())).tolist()
+            ],
+        )
+        for table in (
+            columns | dict(cohort.facts),
+            {"id": visits.men + 1.0, "time": visits.times, "y": visits.values},
+        )
+    )
+    return men, seen

@@ -9,11 +9,11 @@ from pathlib import Path
 from desktop_app.records.importing import Plan, plan_import
 from desktop_app.records.pasting import SOURCE, pasted_sheet
 from desktop_app.records.problems import InputError, Options, Question
-from desktop_app.records.progress import Progress, unwatched
 from desktop_app.records.reader import Reading, choose_table, read_table
 from desktop_app.records.sources.files import read_sheets
 from desktop_app.records.sources.sheet import Sheet
 from desktop_app.records.storage.store import Store
+from models.progress import Progress, unwatched
 
 _REMEMBERED = ("column", "test")
 

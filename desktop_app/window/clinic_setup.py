@@ -18,8 +18,8 @@ from desktop_app.outlook import palette
 from desktop_app.outlook.evidence import cohort_table
 from desktop_app.outlook.wording import INTENDED_USE
 from desktop_app.records import dates
+from desktop_app.records.storage.approvals import Library
 from desktop_app.window.style import plain_label, title_label
-from models.catalogue import installed_models
 from models.model_file import JointModel
 from models.pathway import Pathway
 
@@ -31,17 +31,19 @@ _ADVICE = (
 _KEY = (
     "Age, PSA and follow-up are medians, with quartiles. AUC: 0.5 is chance, 1 is perfect. A lower "
     "error is better. The seven cohorts' baseline risks are derived from the figures of Tomer et "
-    "al. 2021; the last row is the authors' own model, which also uses the rectal examination."
+    "al. 2021; the eighth is the authors' own model, which also uses the rectal examination."
 )
 _ROW_HEIGHT = 28
 
 
 class ClinicSetup(QDialog):
-    def __init__(self, parent: QWidget, model: str, date_order: str | None, first: bool) -> None:
+    def __init__(
+        self, parent: QWidget, library: Library, date_order: str | None, first: bool
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Clinic settings")
-        models = [m for m in installed_models(Pathway.SURVEILLANCE) if isinstance(m, JointModel)]
-        self._models = sorted(models, key=lambda m: (len(m.structure.markers), m.name))
+        models = [m for m in library.of(Pathway.SURVEILLANCE) if isinstance(m, JointModel)]
+        self._models = sorted(models, key=lambda m: (m.is_local, len(m.structure.markers), m.name))
         content = cohort_table(self._models)
         self.table = QTableWidget(len(content.rows), len(content.header))
         self.table.setAccessibleName(content.title)
@@ -61,7 +63,8 @@ class ClinicSetup(QDialog):
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setStretchLastSection(True)
         self.table.setMinimumSize(900, header.sizeHint().height() + _ROW_HEIGHT * len(models) + 4)
-        self.table.selectRow([each.name for each in self._models].index(model))
+        chosen = library.named(library.defaults[Pathway.SURVEILLANCE]).name
+        self.table.selectRow([each.name for each in self._models].index(chosen))
 
         self.date_order = QComboBox()
         for value, label in dates.QUESTION.answers:
@@ -92,6 +95,6 @@ class ClinicSetup(QDialog):
 
     def choices(self) -> dict[str, str]:
         return {
-            "surveillance_model": self._models[self.table.currentRow()].name,
+            "surveillance_model": self._models[self.table.currentRow()].name.lower(),
             "date_order": self.date_order.currentData(),
         }

@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop_app.outlook.content import Outlook
 from desktop_app.outlook.request import Medium, Request
+from desktop_app.records.storage.approvals import Library
 from desktop_app.window.open_record import OpenRecord
 from desktop_app.window.worker import Worker
-from models.catalogue import DEFAULT_MODELS, load_model
 from models.model_file import ModelFile
 from models.pathway import Pathway
 from models.patient import Patient
@@ -35,11 +35,11 @@ class Consultation(QObject):
     as_of_changed = Signal()
     pathway_changed = Signal()  # or its model
 
-    def __init__(self, record: OpenRecord, cohort: str, engine: Engine) -> None:
+    def __init__(self, record: OpenRecord, library: Library, engine: Engine) -> None:
         super().__init__(record)
         self.record = record
         self.pathway = Pathway.DIAGNOSIS
-        self.cohort = cohort  # the clinic's surveillance model
+        self.library = library
         self.request = Request()
         self.outlook: Outlook | None = None
         self.chosen_as_of: When | None = None
@@ -61,8 +61,7 @@ class Consultation(QObject):
 
     @property
     def model(self) -> ModelFile:
-        names = DEFAULT_MODELS | {Pathway.SURVEILLANCE: self.cohort} | self._chosen_models
-        return load_model(names[self.pathway])
+        return self.library.named((self.library.defaults | self._chosen_models)[self.pathway])
 
     @property
     def as_of(self) -> When:
@@ -89,8 +88,8 @@ class Consultation(QObject):
         self.pathway_changed.emit()
         self.refresh()
 
-    def set_cohort(self, name: str) -> None:
-        self.cohort = name
+    def set_library(self, library: Library) -> None:
+        self.library, self._chosen_models = library, {}
         self.set_pathway(self.pathway)
 
     def choose_model(self, name: str) -> None:

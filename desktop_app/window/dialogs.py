@@ -8,10 +8,10 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from desktop_app.records.problems import InputError
-from desktop_app.records.progress import CancelledError
 from desktop_app.records.storage.database import StoreError
 from desktop_app.window.style import sentence
 from models.catalogue import ModelError
+from models.progress import CancelledError
 
 
 def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import date
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
@@ -25,6 +26,7 @@ from desktop_app.outlook.request import Medium
 from desktop_app.outlook.wording import INTENDED_USE, SIMULATED, identity
 from desktop_app.records.demonstration import demonstration_store
 from desktop_app.records.storage import reports
+from desktop_app.records.storage.approvals import library
 from desktop_app.records.storage.store import Store, new_key
 from desktop_app.records.values import Conventions
 from desktop_app.window import dialogs, printing
@@ -37,9 +39,11 @@ from desktop_app.window.patient_list import CLINIC, DEMONSTRATION, PatientList
 from desktop_app.window.record_actions import RecordActions
 from desktop_app.window.record_panel import RecordPanel
 from desktop_app.window.style import above, beside, plain_label, title_label
-from models.catalogue import DEFAULT_MODELS, load_model
 from models.pathway import Pathway
 from models.patient import Patient
+
+if TYPE_CHECKING:
+    from desktop_app.window.workbench_window import WorkbenchWindow
 
 _MESSAGE_MS = 10_000
 _Key = QKeySequence.StandardKey
@@ -53,8 +57,8 @@ class MainWindow(QMainWindow):
         self._demonstration: Store | None = None
         self.record = OpenRecord(store, self)
         self.record.typing = Conventions(store.setting("date_order"))
-        cohort = store.setting("surveillance_model") or DEFAULT_MODELS[Pathway.SURVEILLANCE]
-        self.consultation = Consultation(self.record, load_model(cohort).name, engine)
+        self.consultation = Consultation(self.record, library(store), engine)
+        self.workbench: WorkbenchWindow | None = None
         self.pathways = PathwayBar(self.consultation)
         self.records = RecordActions(self, self.record, store)
         self.setAcceptDrops(True)
@@ -108,9 +112,8 @@ class MainWindow(QMainWindow):
             file, "Save PD&F…", "Ctrl+S", lambda: self._send("paper", printing.export_pdf)
         )
         file.addSeparator()
-        self.storage_action = add(
-            file, "&Backups and deleted patients…", "", self.records.show_storage
-        )
+        self.storage_action = add(file, "&Backups and deleted patients…", "", self._show_storage)
+        self.workbench_action = add(file, "&Workbench…", "Ctrl+B", self.show_workbench)
         add(file, "Clinic &settings…", "", self.set_up_clinic)
         add(file, "&Quit", "Ctrl+Q", self.close)
         self.undo_action = add(edit, "&Undo", _Key.Undo, self.record.undo)
@@ -161,7 +164,7 @@ class MainWindow(QMainWindow):
 
     def set_up_clinic(self) -> None:
         first = self.needs_setup
-        dialog = ClinicSetup(self, self.consultation.cohort, self.record.typing.date_order, first)
+        dialog = ClinicSetup(self, self.consultation.library, self.record.typing.date_order, first)
         accepted, choices = dialog.exec(), dialog.choices()
         dialog.deleteLater()
         if not accepted:
@@ -169,9 +172,30 @@ class MainWindow(QMainWindow):
         with dialogs.reporting_failure(self):
             self._clinic.keep_settings(**choices)
             self.record.typing = Conventions(choices["date_order"])
-            self.consultation.set_cohort(choices["surveillance_model"])
+            self._follow_the_models()
         if first and dialog.demonstration.isChecked():
             self.show_patients(DEMONSTRATION)
+
+    def show_workbench(self) -> None:
+        if self.workbench is None:
+            # Imported late: few users open it, and it would slow every start.
+            from desktop_app.window.workbench_window import WorkbenchWindow
+
+            self.workbench = WorkbenchWindow(self, self._clinic)
+            self.workbench.models_changed.connect(self._follow_the_models)
+        self.workbench.show()
+        self.workbench.raise_()
+        self.workbench.activateWindow()
+
+    def _show_storage(self) -> None:
+        self.records.show_storage()
+        self._follow_the_models()  # a backup may have been restored
+
+    def _follow_the_models(self) -> None:
+        if (models := library(self._clinic)) != self.consultation.library:
+            self.consultation.set_library(models)
+        if self.workbench:
+            self.workbench.follow_the_store()
 
     @property
     def needs_setup(self) -> bool:
@@ -196,6 +220,8 @@ class MainWindow(QMainWindow):
         self._finish_typing()
         self.records.close()
         self.consultation.close()
+        if self.workbench:
+            self.workbench.shut_down()
         if self._demonstration:
             self._demonstration.close()
         super().closeEvent(event)
@@ -250,8 +276,10 @@ class MainWindow(QMainWindow):
     def _apply_patient_view(self) -> None:
         private = self.private_action.isChecked()
         self.patients.setVisible(not private)
-        for action in (self.audit_action, self.storage_action):  # they name other men
-            action.setEnabled(not private)
+        for action in (self.audit_action, self.storage_action, self.workbench_action):
+            action.setEnabled(not private)  # they can name other men
+        if self.workbench and private:
+            self.workbench.hide()
 
     def _say(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)

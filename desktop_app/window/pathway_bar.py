@@ -7,7 +7,6 @@ from desktop_app.outlook.frame import TITLES
 from desktop_app.outlook.pathways import SERVICES
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import Picker, plain_label
-from models.catalogue import installed_models
 from models.pathway import Pathway
 
 _PATHWAYS = list(SERVICES)
@@ -39,7 +38,7 @@ class PathwayBar(QWidget):
             self.tabs.setCurrentIndex(_PATHWAYS.index(pathway))
         # The clinic chooses its surveillance cohort once, not for each man.
         settled = pathway is Pathway.SURVEILLANCE
-        offered = [model] if settled else installed_models(pathway)
+        offered = [model] if settled else self._consultation.library.of(pathway)
         self.models.offer([(each.name, each.title) for each in offered], model.name)
         self.models.setEnabled(not settled)
         self.models.setToolTip("Chosen in File > Clinic settings" * settled)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
-from desktop_app.records.progress import CancelledError, Progress
 from desktop_app.window.worker import Worker
+from models.progress import CancelledError, Progress
 
 Result = TypeVar("Result")
 _REPORT_EVERY = 0.1  # seconds; more reports would queue up faster than they are drawn

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from models.diagnosis.presentation import Presentation
+from models.model_file import DiagnosisModel
 from models.pathway import Pathway
-from models.patient import TREATMENTS, Bound, EventKind, Patient, PsaResult
+from models.patient import DEATHS, TREATMENTS, Bound, EventKind, Patient, PsaResult
 from models.timeline import DAYS_PER_YEAR, When, order, spell
 from models.withheld import Withheld
 
@@ -13,6 +14,7 @@ YOUNGEST, OLDEST = 35, 95
 PSA_LIMIT = 100
 _HIGH_PSA = 50
 _SIGNS_OF_SPREAD = {EventKind.METASTASIS, EventKind.DOCETAXEL, EventKind.CHEMOTHERAPY}
+_USUAL = {"age": "age", "psa": "PSA", "t_stage": "T stage", "grade_group": "grade group"}
 _TEAM = "Discuss his options with the specialist team."
 
 
@@ -38,8 +40,20 @@ def _latest_psa(patient: Patient, as_of: When) -> PsaResult | None:
     return next((result for result in counted if _happened(result.when, as_of)), None)
 
 
-def reason_to_withhold(patient: Patient, man: Presentation, as_of: When) -> Withheld | None:
-    return _outside_model(patient, man, as_of) or _incomplete(man)
+def reason_to_withhold(
+    patient: Patient, man: Presentation, as_of: When, model: DiagnosisModel
+) -> Withheld | None:
+    return _outside_model(patient, man, as_of) or incomplete(man) or _outside_cohort(man, model)
+
+
+def _outside_cohort(man: Presentation, model: DiagnosisModel) -> Withheld | None:
+    """A curve fitted in the clinic can go anywhere beyond the men that it has seen."""
+    for name, spread in model.population.facts.items():
+        if name in _USUAL and not spread.least <= man.facts()[name] <= spread.most:
+            ends = f"{spread.least:g} to {spread.most:g}"
+            reason = f"The men that this model was fitted to ranged in {_USUAL[name]} from {ends}."
+            return Withheld(reason, "Choose a published model for him.")
+    return None
 
 
 def _outside_model(patient: Patient, man: Presentation, as_of: When) -> Withheld | None:
@@ -58,14 +72,14 @@ def _outside_model(patient: Patient, man: Presentation, as_of: When) -> Withheld
         return Withheld(reason, f"Look for spread. {_TEAM}")
     if man.age and not YOUNGEST <= int(man.age) <= OLDEST:
         return Withheld(f"The model covers only ages {YOUNGEST} to {OLDEST} at diagnosis.", _TEAM)
-    if any(e.kind is EventKind.DEATH and _happened(e.when, as_of) for e in patient.events):
+    if any(e.kind in DEATHS and _happened(e.when, as_of) for e in patient.events):
         return Withheld(
             "His record shows that he has died.", "Choose an earlier date to look back."
         )
     return None
 
 
-def _incomplete(man: Presentation) -> Withheld | None:
+def incomplete(man: Presentation) -> Withheld | None:
     return Withheld.unmeasured(man.psa, "at diagnosis") or Withheld.needing(
         (man.age, "age", "his age at diagnosis"),
         (man.psa, "psa_at_diagnosis", "the PSA before biopsy"),
@@ -94,6 +108,8 @@ def _cancer(patient: Patient, man: Presentation, facts: set[str]) -> Iterator[st
         yield f"Stage {man.stage} is found at TURP, and the model was not built on such men."
     if man.cores_percent is None and (patient.cores_taken or patient.cores_positive):
         yield "Only one of the two core counts is given, so the cores count as unknown."
+    if ignored := [words for fact, words in _USUAL.items() if fact not in facts]:
+        yield f"This model ignores his {' and '.join(ignored)}."
     if man.brca and "brca" not in facts:
         yield "This model ignores his BRCA variant, and so may understate his risk."
 

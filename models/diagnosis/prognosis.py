@@ -34,7 +34,9 @@ def treatment_ratios(model: DiagnosisModel) -> tuple[float, float, float]:
 
 def prognosis(model: DiagnosisModel, men: Sequence[Presentation]) -> Prognosis:
     rows = [man.facts() for man in men]
-    facts = {name: np.array([row[name] for row in rows]) for name in model.structure.facts}
+    facts = {
+        name: np.array([row[name] for row in rows]) for name in {"age", *model.structure.facts}
+    }
     hazards = model.structure.hazards(facts, int(model.horizon_years), model.values)
     ratio, strongest, weakest = treatment_ratios(model)
     return Prognosis(

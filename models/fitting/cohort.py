@@ -1,66 +1,159 @@
-"""The men that a model is fitted to."""
+"""The men that a model is fitted to, or judged on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from models.follow_up import Followed
 from models.joint.part import Array
+from models.joint.structure import Structure
+
+Mask = NDArray[np.bool_]
+Places = NDArray[np.intp]
 
 
 class FitError(ValueError):
-    """Why there is no fit; the message is for the user."""
+    """Why there is no result; the message is for the user."""
 
 
 @dataclass(frozen=True, eq=False)
 class Visits:
-    """Measurements of the marker, on the modelled scale."""
+    """Measurements of one marker."""
 
-    men: NDArray[np.intp]  # each one's place in the cohort
+    men: Places  # each one's place in the cohort
     times: Array
     values: Array
     sides: Array  # 0 exact; -1 the result lies below the value; +1 above it
 
-    def where(self, chosen: NDArray[np.bool_] | NDArray[np.intp] | slice) -> "Visits":
+    def where(self, chosen: Mask | Places) -> "Visits":
         return Visits(self.men[chosen], self.times[chosen], self.values[chosen], self.sides[chosen])
+
+    @cached_property
+    def _by_man(self) -> tuple["Visits", Places]:
+        ordered = self.where(np.lexsort((self.times, self.men)))
+        return ordered, np.ascontiguousarray(ordered.men)
+
+    def of(self, men: Places) -> "Visits":
+        """Theirs, by man and then by time, with the men numbered afresh."""
+        ordered, owners = self._by_man
+        first, after = np.searchsorted(owners, [men, men + 1])
+        renumbered = np.repeat(np.arange(len(men)), after - first)
+        own = ordered.where(first[renumbered] + ranks_within(renumbered))
+        return replace(own, men=renumbered)
+
+
+def ranks_within(ordered: Places) -> Places:
+    """Each one's place among its equals."""
+    return np.arange(len(ordered)) - np.searchsorted(ordered, ordered)
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    times: Array  # of the event, or of the end of follow-up
-    events: Array  # 1 or 0
-    covariates: Mapping[str, Array]
-    visits: Visits
+    times: Array  # when the event was found, or follow-up ended
+    events: Array  # 0 for none, or the number of its cause
+    free_until: Array  # earlier than `times` where only a biopsy would have shown the event
+    treated_from: Array  # the start of a second treatment; infinite for none
+    facts: Mapping[str, Array]
+    visits: Mapping[str, Visits]
+    centres: NDArray[np.str_]  # the cohort that each man came from
+    is_modelled: bool = False  # the visits' values are on the model's scale already
 
-    def design(self, names: Sequence[str]) -> Array:
-        """(man, 1 + covariate), beginning with the intercept."""
-        return np.column_stack([np.ones(len(self.times)), *(self.covariates[n] for n in names)])
+    @classmethod
+    def plain(
+        cls, times: Array, events: Array, facts: Mapping[str, Array], **visits: Visits
+    ) -> "Cohort":
+        """Of one centre, untreated, with events seen as they happen."""
+        never, nowhere = np.full(len(times), np.inf), np.full(len(times), "")
+        return cls(times, events, times, never, facts, visits, nowhere, is_modelled=True)
 
-    def check_distinct(self, names: Sequence[str]) -> None:
-        design = self.design(names)
-        design /= np.maximum(np.linalg.norm(design, axis=0), np.finfo(float).tiny)
-        for place, name in enumerate(names, 1):
-            shares = np.linalg.lstsq(design[:, :place], design[:, place])[0]
-            if np.linalg.norm(design[:, :place] @ shares - design[:, place]) < 1e-6:
-                others = [
-                    f"'{n}'" for n, s in zip(names, shares[1:], strict=False) if abs(s) > 1e-6
-                ]
-                cause = f"follows from {' and '.join(others)}" if others else "never varies"
-                raise FitError(f"the covariate '{name}' {cause}")
+    @classmethod
+    def of(cls, men: Sequence[Followed]) -> "Cohort":
+        outcomes = np.array([(m.time, m.event, m.free_until, m.treated_from) for m in men], float)
+        facts = {name: np.array([man.facts[name] for man in men], float) for name in men[0].facts}
+        visits = {}
+        for marker in ("psa", "dre"):
+            rows = [
+                (place, result.time, result.value, result.side)
+                for place, man in enumerate(men)
+                for result in man.measurements
+                if result.marker == marker
+            ]
+            owners, *columns = np.array(rows, float).reshape(-1, 4).T.copy()
+            visits[marker] = Visits(owners.astype(np.intp), *columns)
+        times, events, free_until, treated_from = outcomes.T.copy()
+        centres = np.array([man.period.patient.cohort for man in men])
+        return cls(times, events, free_until, treated_from, facts, visits, centres)
 
-    def where(self, chosen: NDArray[np.bool_]) -> "Cohort":
-        own = self.visits.where(chosen[self.visits.men])
-        visits = replace(own, men=(np.cumsum(chosen) - 1)[own.men])
-        covariates = {name: values[chosen] for name, values in self.covariates.items()}
-        return Cohort(self.times[chosen], self.events[chosen], covariates, visits)
+    def __len__(self) -> int:
+        return len(self.times)
 
-    def batches(self, size: int) -> list["Cohort"]:
-        ordered, found = self.visits.where(np.argsort(self.visits.men, kind="stable")), []
-        for first in range(0, len(self.times), size):
-            men = slice(first, first + size)
-            own = ordered.where(slice(*np.searchsorted(ordered.men, [first, first + size])))
-            visits = replace(own, men=own.men - first)
-            covariates = {name: values[men] for name, values in self.covariates.items()}
-            found.append(Cohort(self.times[men], self.events[men], covariates, visits))
-        return found
+    @property
+    def is_interval_censored(self) -> bool:
+        return bool((self.free_until < self.times).any())
+
+    @property
+    def in_interval(self) -> Mask:
+        return (self.events > 0) & (self.free_until < self.times)
+
+    def where(self, chosen: Mask | Places) -> "Cohort":
+        men = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.intp)
+        return Cohort(
+            self.times[men], self.events[men], self.free_until[men], self.treated_from[men],
+            {name: values[men] for name, values in self.facts.items()},
+            {name: visits.of(men) for name, visits in self.visits.items()},
+            self.centres[men], self.is_modelled,
+        )  # fmt: skip
+
+    def known_at(self, free_until: Array, results_until: Array) -> "Cohort":
+        """As a consultation would have seen each man."""
+        visits = {n: v.where(v.times <= results_until[v.men]) for n, v in self.visits.items()}
+        none = np.zeros(len(self))
+        return replace(self, times=free_until, events=none, free_until=free_until, visits=visits)
+
+    def as_seen_by(self, structure: Structure) -> "Cohort":
+        """A model that knows no second treatment follows each man only until his."""
+        if structure.knows_treatment:
+            return self
+        return replace(self.censored_at(self.treated_from), treated_from=np.full(len(self), np.inf))
+
+    def censored_at(self, end: Array | float) -> "Cohort":
+        times, free_until = np.minimum(self.times, end), np.minimum(self.free_until, end)
+        return replace(
+            self, times=times, events=self.events * (self.times <= end), free_until=free_until
+        )
+
+
+def check_distinct(covariates: Mapping[str, Array]) -> None:
+    names = list(covariates)
+    if not names:
+        return
+    design = np.column_stack(np.broadcast_arrays(1.0, *covariates.values()))
+    design /= np.maximum(np.linalg.norm(design, axis=0), np.finfo(float).tiny)
+    for place, name in enumerate(names, 1):
+        if not np.isfinite(design[:, place]).all():
+            raise FitError(f"the covariate '{name}' is not known for every man")
+        shares = np.linalg.lstsq(design[:, :place], design[:, place])[0]
+        if np.linalg.norm(design[:, :place] @ shares - design[:, place]) < 1e-6:
+            others = [f"'{n}'" for n, s in zip(names, shares[1:], strict=False) if abs(s) > 1e-6]
+            cause = f"follows from {' and '.join(others)}" if others else "never varies"
+            raise FitError(f"the covariate '{name}' {cause}")
+
+
+EVENTS_A_PARAMETER = 5  # of the hazard; our own limit
+
+
+def check_events(events: Array, parameters: int, covariates: Mapping[str, Array]) -> None:
+    """That a hazard with so many parameters, and these covariates, has a finite estimate."""
+    check_distinct(covariates)
+    if (count := np.count_nonzero(events)) < EVENTS_A_PARAMETER * parameters:
+        raise FitError(
+            f"there are {count} events, and a hazard with {parameters} parameters needs "
+            f"{EVENTS_A_PARAMETER * parameters}"
+        )
+    for name, values in covariates.items():
+        struck = values[events > 0]
+        if struck.min() == values.max() or struck.max() == values.min():
+            raise FitError(f"every event is at one end of '{name}', so its effect is infinite")

@@ -1,229 +1,227 @@
 """The log-likelihood with the men's effects integrated out, and its first two derivatives."""
 
-import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from models.fitting.cohort import Cohort
-from models.fitting.specification import Specification
+from models.fitting.batch import Batch, Outcome
+from models.fitting.cohort import Places
+from models.fitting.layout import Layout
+from models.fitting.nodes import Nodes, normalised
+from models.joint.exposure import Exposure
 from models.joint.hazard import capped_hazard
-from models.joint.noise import Normal, Observed
+from models.joint.likelihood import Density
+from models.joint.noise import Scatter
 from models.joint.parameters import Parameters
 from models.joint.part import Array
-from models.joint.quadrature import hermite_rule
-
-_NOISE = Normal(kind="normal", scale="sigma")
-_MEN_AT_ONCE, _SKEWED_AT_ONCE = 160, 24
-_MODE_STEPS, _LONGEST_MODE_STEP = 50, 3.0  # the step in the log hazard
 
 
 @dataclass(frozen=True, eq=False)
 class Marginal:
     log_likelihood: float
-    gradient: Array
+    scores: Array  # (man, parameter)
     information: Array  # observed, by Louis's identity
-    score_products: Array  # another estimate of it, which is never indefinite
 
-    def __add__(self, other: "Marginal") -> "Marginal":
-        return Marginal(*(own + vars(other)[name] for name, own in vars(self).items()))
+    @classmethod
+    def of(cls, parts: Sequence["Marginal"], order: Places) -> "Marginal":
+        """`order` holds the places in the cohort of the parts' men."""
+        scores = np.concatenate([part.scores for part in parts])[np.argsort(order)]
+        information = np.sum([part.information for part in parts], axis=0)
+        return cls(sum(part.log_likelihood for part in parts), scores, information)
 
-
-def _times(matrices: Array, vectors: Array) -> Array:
-    return np.asarray((matrices @ vectors[..., None])[..., 0])
-
-
-class Batch:
-    """Some men, with all that does not depend on the parameters worked out once.
-
-    Arrays over the quadrature's nodes are (man, ..., node).
-    """
-
-    def __init__(self, model: Specification, cohort: Cohort, is_skewed: bool = False) -> None:
-        self.is_skewed = is_skewed
-        self.model, self.events, visits = model, cohort.events, cohort.visits
-        self.mean_design = cohort.design(model.trajectory_covariates)
-        # Normal errors need only the cross-products of a man's exact results.
-        exact, self.censored = visits.where(visits.sides == 0), visits.where(visits.sides != 0)
-        rows = np.column_stack([model.trajectory.basis(exact.times, 0), exact.values])
-        sums = np.zeros((len(self.events), rows.shape[1], rows.shape[1]))
-        np.add.at(sums, exact.men, rows[:, :, None] * rows[:, None])
-        self.gram, self.moments, self.squares = sums[:, :-1, :-1], sums[:, -1, :-1], sums[:, -1, -1]
-        self.counts = np.bincount(exact.men, minlength=len(self.events))
-        self.censored_basis = model.trajectory.basis(self.censored.times, 0)
-        self.owners = np.equal.outer(np.arange(len(self.events)), self.censored.men) * 1.0
-
-        times, weights = model.time_rule(cohort.times)
-        self.log_weights = np.log(np.maximum(weights, 1e-100))
-        self.fixed, self.linked = model.hazard_design(cohort, times)
-        fixed, linked = model.hazard_design(cohort, cohort.times[:, None])
-        self.fixed_at_event = self.events[:, None] * fixed[:, 0]
-        self.linked_at_event = self.events[:, None, None] * linked[:, 0]
-        self.modes = np.zeros_like(self.moments)  # each search starts from the last
-
-    def marginal(self, theta: Array, points: int) -> Marginal:
-        """By Gauss-Hermite quadrature around each man's own mode, with `points` on each effect."""
-        return _Integral(self, theta).over(*hermite_rule(self._own(points), self.modes.shape[1]))
-
-    def nodes(self, points: int) -> int:
-        return int(self._own(points) ** self.modes.shape[1])
-
-    def _own(self, points: int) -> int:
-        return 2 * points + 1 if self.is_skewed else points
+    @property
+    def gradient(self) -> Array:
+        return np.asarray(self.scores.sum(axis=0))
 
 
-def batches_of(model: Specification, cohort: Cohort) -> list[Batch]:
-    """A man whose exact results do not pin his curve down has a skewed posterior if others are
-    censored, and needs more nodes."""
-    visits, men = cohort.visits, len(cohort.times)
-    exact = np.bincount(visits.men[visits.sides == 0], minlength=men)
-    skewed = (exact <= model.trajectory.size) & (np.bincount(visits.men, minlength=men) > exact)
-    return [
-        *(Batch(model, some) for some in cohort.where(~skewed).batches(_MEN_AT_ONCE)),
-        *(Batch(model, some, True) for some in cohort.where(skewed).batches(_SKEWED_AT_ONCE)),
-    ]
+@dataclass(eq=False)
+class _Stretch:
+    """The log hazard at some times, with its derivative in each parameter."""
+
+    fixed: Array  # (time, man, term): those that are the same at every node
+    linked: dict[int, Array]  # by the link's number, (time, man, node)
+    log_hazard: Array
+    weights: Array  # at first of the time rule; then the likelihood's slope in the log hazard
+
+    def scores(self, links: int) -> Array:
+        """(man, term, node)."""
+        count, weights = self.fixed.shape[2], self.weights
+        scores = np.zeros((weights.shape[1], count + links, weights.shape[2]), weights.dtype)
+        scores[:, :count] = self.fixed.transpose(1, 2, 0).astype(weights.dtype) @ weights.swapaxes(
+            0, 1
+        )
+        for link, term in self.linked.items():
+            scores[:, count + link] = np.einsum("tmn,tmn->mn", weights, term)
+        return scores
+
+    def curvature(self, links: int, shares: Array) -> Array:
+        """The weighted sum of the derivatives' outer products."""
+        count, weights = self.fixed.shape[2], self.weights * shares.astype(self.weights.dtype)
+        flat, found = self.fixed.reshape(-1, count), np.zeros((count + links,) * 2)
+        found[:count, :count] = flat.T @ (flat * weights.sum(axis=2).reshape(-1, 1))
+        for link, term in self.linked.items():
+            weighted = weights * term
+            found[count + link, :count] = weighted.sum(axis=2).ravel() @ flat
+            for other in (other for other in self.linked if other <= link):
+                products = np.einsum("tmn,tmn->m", weighted, self.linked[other])
+                found[count + link, count + other] = products.sum(dtype=float)
+        return np.tril(found) + np.tril(found, -1).T
 
 
 class _Integral:
-    def __init__(self, men: Batch, theta: Array) -> None:
-        self.men, self.blocks = men, men.model.blocks
-        self.size, self.whitening = men.modes.shape[1], men.model.whitening(theta)
-        self.precision = self.whitening.T @ self.whitening
-        self.means = men.mean_design @ theta[self.blocks.means].reshape(self.size, -1).T
-        self.scale = math.exp(theta[self.blocks.log_scale][0])
-        self.gamma, self.alpha = theta[self.blocks.fixed_hazard], theta[self.blocks.links]
-        self.offsets = men.fixed @ self.gamma + men.log_weights
-        self.loadings = np.einsum("mtle,l->mte", men.linked, self.alpha)
-        self.event_loadings = self.alpha @ men.linked_at_event
+    """Each part of the joint density adds its logarithm, and writes its scores."""
 
-    def over(self, nodes: Array, log_rule: Array) -> Marginal:
-        men, blocks = self.men, self.blocks
-        roots = np.linalg.inv(np.linalg.cholesky(self._find_modes())).mT
-        effects = men.modes[:, :, None] + roots @ nodes
-        deviations = effects - self.means[:, :, None]
-        hazards = capped_hazard(self.loadings @ effects + self.offsets[:, :, None])
-        scores = np.empty((len(roots), blocks.whitening.stop, nodes.shape[1]))
-        log_joint, scale_information = self._marker(effects, scores)
-        log_joint += self._prior(deviations, scores) + self._event(effects, hazards, scores)
-        log_joint += log_rule
-        peaks = log_joint.max(axis=1, keepdims=True)
-        shares = np.exp(log_joint - peaks)
-        totals = shares.sum(axis=1, keepdims=True)
-        shares /= totals
-        log_volume = np.log(np.diagonal(roots, axis1=1, axis2=2)).sum()
+    def __init__(self, layout: Layout, men: Batch, density: Density, effects: Array) -> None:
+        self.layout, self.men, self.density, self.effects = layout, men, density, effects
+        self.design = layout.mean_design(men.facts, len(men.men))
+        self.scores = np.zeros((effects.shape[1], len(layout.names), effects.shape[2]))
+        self.information = np.zeros((len(layout.names),) * 2)
+        self.deviations = (effects - density.prior_mean).swapaxes(0, 1)
+        # A link to a deviation from the mean makes the hazard depend on the mean's terms too.
+        structure = layout.structure
+        self.shifts = [
+            (number, term)
+            for number, link in enumerate(structure.links)
+            if link.kind == "deviation"
+            for term in np.flatnonzero(
+                layout.mean_effects == structure.effects_of(link.marker).start + link.effect
+            )
+        ]
 
-        own_scores = _times(scores, shares)
-        products = own_scores.T @ own_scores
-        information = self._prior_information(deviations, shares)
-        information[blocks.log_scale, blocks.log_scale] = (shares * scale_information).sum()
-        hazard_block = slice(blocks.fixed_hazard.start, blocks.links.stop)
-        information[hazard_block, hazard_block] = self._event_information(effects, hazards, shares)
-        information -= ((scores * shares[:, None]) @ scores.mT).sum(axis=0) - products
-        log_likelihood = float((peaks + np.log(totals)).sum() + log_volume)
-        return Marginal(log_likelihood, own_scores.sum(axis=0), information, products)
+    def over(self, log_weights: Array) -> Marginal:
+        outcome = self.density.event
+        log_joint = log_weights + self._prior()
+        by_scale = self._markers(log_joint)
+        hazard = self._event(outcome, log_joint) if isinstance(outcome, Outcome) else None
+        shares, log_totals = normalised(log_joint)
+        self._prior_information(shares)
+        for place, information in by_scale.items():
+            self.information[place, place] = (shares * information).sum()
+        if hazard:
+            self._event_information(*hazard, shares)
+        own = (self.scores @ shares[:, :, None])[..., 0]
+        self.scores -= own[:, :, None]
+        self.scores *= np.sqrt(shares)[:, None]
+        missing = (self.scores @ self.scores.mT).sum(axis=0)
+        return Marginal(float(log_totals.sum()), own, self.information - missing)
 
-    def _find_modes(self) -> Array:
-        """By Newton's method, since the density is log-concave. Returns its curvature there."""
-        men, variance = self.men, self.scale**2
-        quadratic = self.precision + men.gram / variance
-        linear = self.means @ self.precision + men.moments / variance + self.event_loadings
-        modes = men.modes
-        for _ in range(_MODE_STEPS):
-            hazards = capped_hazard(_times(self.loadings, modes) + self.offsets)
-            weighted = self.loadings.mT * hazards[:, None]
-            slope = linear - _times(quadratic, modes) - weighted.sum(axis=2)
-            curvature = quadratic + weighted @ self.loadings
-            if len(basis := men.censored_basis):
-                truth = (basis * modes[men.censored.men]).sum(axis=1, keepdims=True)
-                _, pull, bend = self._tails(truth)
-                slope += men.owners @ (pull * basis)
-                curvature += np.tensordot(men.owners, (bend * basis)[:, None] * basis[..., None], 1)
-            step = np.linalg.solve(curvature, slope[:, :, None])[:, :, 0]
-            # Where the hazard climbs, a full step could overshoot by orders of magnitude.
-            climb = _times(self.loadings, step).max(axis=1, keepdims=True)
-            modes = modes + step / np.maximum(climb / _LONGEST_MODE_STEP, 1)
-            if (step * slope).sum(axis=1).max() < 1e-3:
-                men.modes = modes
-                return np.asarray(curvature)
-        raise np.linalg.LinAlgError("no mode")
+    def _prior(self) -> Array:
+        layout, whitening = self.layout, self.density.prior_whitening[0]
+        whitened = whitening @ self.deviations
+        pulls = whitening.T @ whitened
+        self.scores[:, layout.means] = pulls[:, layout.mean_effects] * self.design.T[:, :, None]
+        for place, row, column in zip(layout.whitening, layout.rows, layout.columns, strict=True):
+            constant = (row == column) / whitening[row, row]
+            self.scores[:, place] = constant - whitened[:, row] * self.deviations[:, column]
+        return self.density.log_prior(self.effects)
 
-    def _tails(self, truth: Array) -> tuple[Array, Array, Array]:
-        """(censored result, node): the log chance, with its slope and curvature in the truth."""
-        results, theta = self.men.censored, Parameters.from_estimates({"sigma": self.scale})
-        observed = Observed(results.values[None, :, None], results.sides[None, :, None])
-        pull = _NOISE.pull(truth[None], observed, theta, trusted=False).score[0]
-        bend = pull * (pull - (results.values[:, None] - truth) / self.scale**2)
-        return _NOISE.log_likelihood(truth[None], observed, theta), pull, np.maximum(bend, 0)
+    def _markers(self, log_joint: Array) -> dict[int, Array]:
+        """Gives the information on the log of each scale."""
+        theta, by_scale = self.density.theta, {}
+        for series in self.density.series:
+            truth = series.truth(self.effects)
+            log_joint += series.noise.log_likelihood(truth, series.observed, theta)
+            if isinstance(series.noise, Scatter):
+                pull = series.noise.by_scale(truth, series.observed, theta)
+                place = self.layout.index[series.noise.scale]
+                self.scores[:, place], by_scale[place] = pull.score, pull.weight
+        return by_scale
 
-    # Each part of the joint density gives its logarithm, and writes its scores.
+    def _stretches(self, exposure: Exposure) -> Iterator[_Stretch]:
+        """The log hazard is linear in its parameters, so unit values give its derivatives."""
+        structure, theta, facts = self.layout.structure, self.density.theta, self.men.facts
+        names = structure.baseline.parameter_names()
+        units = Parameters({n: p for p, n in enumerate(names)}, np.eye(len(names))[:, None])
+        ones = Parameters(theta.index, theta.values.copy())
+        ones.values[self.layout.links] = 1
+        values, precision = theta.values[:, 0, 0], self.effects.dtype
+        for phase in exposure.phases:
+            terms = structure.link_terms(phase.times, facts, ones, phase.treated_from)
+            columns = [
+                *(structure.covariate(name, facts) for name in structure.hazard_covariates),
+                *(-self.design[t, :, None] * (structure.links[n] in terms) for n, t in self.shifts),
+            ]
+            baseline = structure.baseline.log_hazard(phase.times, units)
+            fixed = np.concatenate([baseline, *np.broadcast_arrays(phase.times, *columns)[1:]], 2)
+            shape = (len(fixed), *self.effects.shape[1:])
+            log_hazard = np.empty(shape, precision)
+            log_hazard[:] = fixed[..., : len(self.layout.fixed)] @ values[self.layout.fixed, None]
+            linked = {}
+            for link, term in terms.items():
+                unit = term(self.effects).astype(precision, copy=False)
+                log_hazard += float(values[theta.index[link.coefficient]]) * unit
+                linked[structure.links.index(link)] = np.broadcast_to(unit, shape)
+            yield _Stretch(fixed, linked, log_hazard, phase.weights.astype(precision))
 
-    def _prior(self, deviations: Array, scores: Array) -> Array:
-        whitened = self.whitening @ deviations
-        pulls, design = self.whitening.T @ whitened, self.men.mean_design
-        by_mean = pulls[:, :, None] * design[:, None, :, None]
-        scores[:, self.blocks.means] = by_mean.reshape(len(design), -1, scores.shape[2])
-        pairs = zip(*np.tril_indices(self.size), strict=True)
-        for place, (row, column) in enumerate(pairs, self.blocks.whitening.start):
-            constant = (row == column) / self.whitening[row, row]
-            scores[:, place] = constant - whitened[:, row] * deviations[:, column]
-        log_constant = np.log(np.diag(self.whitening) / math.sqrt(2 * math.pi)).sum()
-        return np.asarray(log_constant - (whitened**2).sum(axis=1) / 2)
+    def _event(self, outcome: Outcome, log_joint: Array) -> tuple[list[_Stretch], Array, Array]:
+        """Gives what the information needs: the integrals' stretches, the scores of the hazard's
+        terms, and the root of the interval's own curvature."""
+        links = len(self.layout.links)
+        count = len(self.layout.fixed) + len(self.shifts) + links
+        scores = np.zeros((len(log_joint), count, log_joint.shape[1]), self.effects.dtype)
+        for stretch in self._stretches(outcome.at_event):
+            log_joint += (stretch.weights * stretch.log_hazard)[0]
+            stretch.weights = np.broadcast_to(stretch.weights, stretch.log_hazard.shape)
+            scores += stretch.scores(links)
+        survived, within = (list(self._stretches(e)) for e in (outcome.survived, outcome.within))
+        for stretch in survived:
+            stretch.weights = -stretch.weights * capped_hazard(stretch.log_hazard)
+            log_joint += stretch.weights.sum(axis=0)
+            scores += stretch.scores(links)
+        bend = np.zeros_like(scores[:, :, :0])
+        if within:
+            hazards = [stretch.weights * capped_hazard(stretch.log_hazard) for stretch in within]
+            gained = np.sum([hazard.sum(axis=0) for hazard in hazards], axis=0)
+            log_joint += outcome.log_chance(gained)
+            for stretch, hazard in zip(within, hazards, strict=True):
+                stretch.weights = hazard * outcome.log_chance_slope(gained) * (gained < 30)
+            own = np.sum([stretch.scores(links) for stretch in within], axis=0)
+            scores += own
+            bend = own * np.exp(np.minimum(gained, 30) / 2)[:, None]
+        self.scores += self._to_parameters() @ scores
+        return [*survived, *within], scores, bend
 
-    def _marker(self, effects: Array, scores: Array) -> tuple[Array, Array]:
-        """With the information on the log of the scale."""
-        men = self.men
-        squares = (effects * (men.gram @ effects - 2 * men.moments[:, :, None])).sum(axis=1)
-        squares = (squares + men.squares[:, None]) / self.scale**2
-        counts = men.counts[:, None]
-        log_density = -squares / 2 - counts * math.log(self.scale * math.sqrt(2 * math.pi))
-        score, information = squares - counts, 2 * squares
-        if len(men.censored_basis):
-            truth = (men.censored_basis[:, None] @ effects[men.censored.men])[:, 0]
-            log_chance, pull, bend = self._tails(truth)
-            gap = men.censored.values[:, None] - truth
-            log_density += men.owners @ log_chance
-            score += men.owners @ (pull * gap)
-            information += men.owners @ (bend * gap**2 + pull * gap)
-        scores[:, self.blocks.log_scale] = score[:, None]
-        return log_density, information
-
-    def _event(self, effects: Array, hazards: Array, scores: Array) -> Array:
-        men = self.men
-        scores[:, self.blocks.fixed_hazard] = men.fixed_at_event[..., None] - men.fixed.mT @ hazards
-        for link in range(len(self.alpha)):
-            net = men.linked_at_event[:, link, :, None] - men.linked[:, :, link].mT @ hazards
-            scores[:, self.blocks.links.start + link] = (net * effects).sum(axis=1)
-        at_event = (men.fixed_at_event @ self.gamma)[:, None]
-        return np.asarray(
-            at_event + (self.event_loadings[:, None] @ effects)[:, 0] - hazards.sum(axis=1)
-        )
+    def _to_parameters(self) -> Array:
+        """(parameter, term): each hazard term's coefficient, differentiated."""
+        layout, values = self.layout, self.density.theta.values[:, 0, 0]
+        places = [*layout.fixed, *(layout.means[term] for _, term in self.shifts), *layout.links]
+        factors = np.ones(len(places))
+        for column, (link, _) in enumerate(self.shifts, len(layout.fixed)):
+            factors[column] = values[layout.links[link]]
+        return np.asarray(np.eye(len(layout.names))[:, places] * factors)
 
     # What would be known if the effects were, averaged over each man's posterior.
 
-    def _prior_information(self, deviations: Array, shares: Array) -> Array:
-        means, own, design = self.blocks.means, self.blocks.whitening, self.men.mean_design
-        rows, columns = np.tril_indices(self.size)
-        information = np.zeros((own.stop, own.stop))
-        information[means, means] = np.kron(self.precision, design.T @ design)
-        spread = ((deviations * shares[:, None]) @ deviations.mT).sum(axis=0)
-        information[own, own] = np.equal.outer(rows, rows) * spread[np.ix_(columns, columns)]
-        diagonal = (rows == columns) * len(design) / np.diag(self.whitening)[rows] ** 2
-        information[own, own] += np.diag(diagonal)
-        drift = design.T @ _times(deviations, shares)  # (covariate, effect)
-        mixed = (
-            np.eye(self.size)[:, None, columns] * (drift @ self.whitening.T)[:, rows]
-            + self.whitening.T[:, None, rows] * drift[:, columns]
-        )
-        information[means, own] = -mixed.reshape(-1, len(rows))
-        information[own, means] = information[means, own].T
-        return information
+    def _prior_information(self, shares: Array) -> None:
+        layout, whitening, design = self.layout, self.density.prior_whitening[0], self.design
+        rows, columns, effects = layout.rows, layout.columns, layout.mean_effects
+        precision = (whitening.T @ whitening)[np.ix_(effects, effects)]
+        self.information[np.ix_(layout.means, layout.means)] = precision * (design @ design.T)
+        spread = ((self.deviations * shares[:, None]) @ self.deviations.mT).sum(axis=0)
+        own = np.equal.outer(rows, rows) * spread[np.ix_(columns, columns)]
+        own += np.diag((rows == columns) * len(shares) / np.diag(whitening)[rows] ** 2)
+        self.information[np.ix_(layout.whitening, layout.whitening)] = own
+        drift = design @ (self.deviations @ shares[:, :, None])[..., 0]  # (term, effect)
+        mixed = np.equal.outer(effects, columns) * (drift @ whitening.T)[:, rows]
+        mixed += whitening.T[np.ix_(effects, rows)] * drift[:, columns]
+        self.information[np.ix_(layout.means, layout.whitening)] = -mixed
+        self.information[np.ix_(layout.whitening, layout.means)] = -mixed.T
 
-    def _event_information(self, effects: Array, hazards: Array, shares: Array) -> Array:
-        fixed, linked, weighted = self.men.fixed, self.men.linked, effects * shares[:, None]
-        pairs = (weighted[:, :, None] * effects[:, None]).reshape(len(effects), self.size**2, -1)
-        zeroth, first = _times(hazards, shares), hazards @ weighted.mT
-        second = (hazards @ pairs.mT).reshape(*first.shape, self.size)
-        flat = fixed.reshape(zeroth.size, -1)
-        mixed = flat.T @ np.einsum("mtle,mte->mtl", linked, first).reshape(len(flat), -1)
-        links = np.einsum("mtle,mtke->lk", linked @ second, linked)
-        return np.block([[flat.T @ (flat * zeroth.reshape(-1, 1)), mixed], [mixed.T, links]])
+    def _event_information(
+        self, stretches: list[_Stretch], scores: Array, bend: Array, shares: Array
+    ) -> None:
+        layout, own = self.layout, np.zeros((scores.shape[1],) * 2)
+        for stretch in stretches:
+            own -= stretch.curvature(len(layout.links), shares)
+        if bend.size:
+            own += ((bend * shares[:, None]) @ bend.mT).sum(axis=0)
+        spread = self._to_parameters()
+        self.information += spread @ own @ spread.T
+        for column, (link, term) in enumerate(self.shifts, len(layout.fixed)):
+            pair = [layout.links[link], layout.means[term]]
+            self.information[pair, pair[::-1]] -= (scores[:, column] * shares).sum()
+
+
+def marginal(layout: Layout, men: Batch, density: Density, nodes: Nodes) -> Marginal:
+    return _Integral(layout, men, density, nodes.effects).over(nodes.log_weights)

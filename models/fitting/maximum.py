@@ -1,213 +1,281 @@
-"""A joint model by maximum likelihood."""
+"""A joint model, or its mixed model alone, by maximum likelihood."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import reduce
-from operator import add
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from models.fitting.cohort import Cohort, FitError
-from models.fitting.marginal import Batch, Marginal, batches_of
-from models.fitting.specification import Specification
+from models.fitting.batch import batches
+from models.fitting.cohort import Cohort, FitError, Places, check_distinct, check_events
+from models.fitting.estimates import Estimates
+from models.fitting.layout import Layout
+from models.fitting.marginal import Marginal, marginal
+from models.fitting.newton import NOT_CONVERGED, climb, is_concave
+from models.fitting.nodes import BestCurve, Hermite, Nodes, Rule, Sampled, is_near_normal
+from models.fitting.start import level_baseline, marker_start
 from models.joint.baseline import Weibull
+from models.joint.marker import INTERCEPT
+from models.joint.parameters import Parameters
 from models.joint.part import Array
+from models.joint.structure import Structure
+from models.progress import Progress, unwatched
 
-EVENTS_A_PARAMETER = 5  # of the hazard; our own limit
 _POINTS = (3, 5, 7, 9, 11, 15, 21, 31, 45)  # on each effect, in turn, until the fit stops moving
-_MOST_NODES = 720_000  # over the men of one batch
-_MOST_EFFECTS = 5
-_MOST_STEPS, _MOST_HALVINGS, _EM_STEPS = 60, 20, 15
-_MOST_IDLE_STEPS, _MOST_STALLS = 3, 4
-_NOT_CONVERGED = "the fit did not converge"
+# For a linear trajectory or another: the samples for each man at first, and those that may be last.
+_LOG2_SAMPLES = {True: ((6, 8), (9, 10, 11, 11)), False: ((8, 8, 10), (11, 12, 12, 12))}
+_SETTLED = 0.35  # standard errors
+_MOST_NODES = 40_000
+_MOST_EFFECTS = 7
+_MOST_STALLS = 4
+_LEAST_INFORMATION = 0.03  # about a tenth of an event
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    names: list[str]
-    estimates: Array
-    covariance: Array
-    log_likelihood: float
-    men: int
+    layout: Layout
+    vector: Array
+    free: Places
+    found: Marginal  # over all the parameters, fixed ones too
 
-    @property
-    def standard_errors(self) -> Array:
-        return np.sqrt(np.diag(self.covariance))
+    @cached_property
+    def values(self) -> dict[str, float]:
+        return dict(zip(self.layout.names, self.layout.natural(self.vector).tolist(), strict=True))
 
-    @property
-    def aic(self) -> float:
-        return 2 * len(self.names) - 2 * self.log_likelihood
+    @cached_property
+    def theta(self) -> Parameters:
+        return self.layout.parameters(self.vector)
 
-    @property
-    def bic(self) -> float:
-        return math.log(self.men) * len(self.names) - 2 * self.log_likelihood
+    @cached_property
+    def inverse_information(self) -> Array:
+        return np.linalg.inv(self.found.information[np.ix_(self.free, self.free)])
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        names, gradient = [self.layout.names[p] for p in self.free], self.found.gradient[self.free]
+        jacobian = self.layout.jacobian(self.vector)[np.ix_(self.free, self.free)]
+        last_gain = float(gradient @ self.inverse_information @ gradient) / 2
+        return Estimates(
+            names, np.array([self.values[name] for name in names]),
+            jacobian @ self.inverse_information @ jacobian.T,
+            self.found.log_likelihood + last_gain, len(self.found.scores),
+        )  # fmt: skip
+
+    def without_each_man(self, fitted_to: int | None = None) -> Parameters:
+        """For each man, the estimates had he been left out: one Newton step from the fit.
+
+        `fitted_to` is the size of the cohort that gave the estimates, if that is not this one.
+        """
+        scores = self.found.scores[:, self.free] - self.found.scores[:, self.free].mean(axis=0)
+        information, men = self.found.information[np.ix_(self.free, self.free)], len(scores)
+        if not is_concave(information):
+            information = scores.T @ scores
+        scale = 1 / np.sqrt(np.maximum(np.diag(information), 1e-300))
+        inverse = np.linalg.pinv(information * np.outer(scale, scale), hermitian=True)
+        vectors = np.tile(self.vector, (men, 1))
+        vectors[:, self.free] -= scores * scale @ inverse * scale * men / ((fitted_to or men) - 1)
+        return self.layout.parameters(vectors)
 
 
-def fit(model: Specification, cohort: Cohort) -> Fit:
-    _check(model, cohort)
-    batches = batches_of(model, cohort)
+class _Stage:
+    """The likelihood under one rule. A grid follows the parameters, but a sample stays where it
+    was drawn, so that the likelihood is smooth."""
 
-    def marginal(theta: Array, points: int) -> Marginal | None:
-        if (np.diag(model.whitening(theta)) <= 0).any():
+    def __init__(self, search: "Search", rule: Rule) -> None:
+        self.search, self.rule, structure = search, rule, search.layout.structure
+        self.batches = list(batches(structure, search.cohort, lambda s: rule.count(structure, s)))
+        self.order = np.concatenate([men.men for men in self.batches])
+        self.nodes: dict[int, Nodes] = {}
+        self.whole: dict[float, Marginal] = {}
+
+    def __call__(self, values: Array) -> Marginal | None:
+        search, layout, free = self.search, self.search.layout, self.search.free
+        vector = search.vector.copy()
+        vector[free] = values
+        if (np.diag(layout.lower(vector)) <= 0).any():
             return None
         try:
             with np.errstate(over="raise", invalid="raise", divide="raise"):
-                return reduce(add, (batch.marginal(theta, points) for batch in batches))
-        except (np.linalg.LinAlgError, FloatingPointError, OverflowError):
+                whole = Marginal.of(list(self._parts(layout.parameters(vector))), self.order)
+        except (np.linalg.LinAlgError, FloatingPointError):
             return None
+        self.whole[whole.log_likelihood] = whole
+        information = whole.information[np.ix_(free, free)]
+        return replace(whole, scores=whole.scores[:, free], information=information)
 
-    theta, earlier, stalls = _start(model, cohort, batches), -math.inf, 0
-    for points in _POINTS:
-        if max(batch.nodes(points) * len(batch.events) for batch in batches) > _MOST_NODES:
-            break
-        theta, found, steps = _climb(marginal, theta, points)
-        if steps is None and (stalls := stalls + 1) == _MOST_STALLS:
-            raise FitError(
-                f"{_NOT_CONVERGED}: the likelihood has no clear peak; try a simpler model"
-            )
-        # The error of the quadrature adds up over men, but the estimates feel only its slope.
-        if steps == 0 and abs(found.log_likelihood - earlier) < max(0.03, len(cohort.times) / 2e4):
-            return _reported(model, cohort, theta, found)
-        earlier = found.log_likelihood
-    raise FitError(
-        f"{_NOT_CONVERGED}: the effects are too many or too vague to integrate; try a simpler model"
-    )
+    def _parts(self, theta: Parameters) -> Iterator[Marginal]:
+        search = self.search
+        search.passes += 1
+        for number, men in enumerate(self.batches):
+            search.progress(f"Fitting, pass {search.passes}", number / len(self.batches))
+            density = men.density(theta, search.with_event)
+            nodes = self.nodes.get(number) or self.rule.place(men, density)
+            if self.rule.is_random:
+                self.nodes[number] = nodes
+            yield marginal(search.layout, men, density, nodes)
 
 
-def _check(model: Specification, cohort: Cohort) -> None:
-    cohort.check_distinct(model.hazard_covariates)
-    cohort.check_distinct(model.trajectory_covariates)
-    count, events = model.blocks.links.stop - model.blocks.fixed_hazard.start, cohort.events.sum()
-    if events < EVENTS_A_PARAMETER * count:
-        raise FitError(
-            f"there are {events:.0f} events, and a hazard with {count} parameters needs "
-            f"{EVENTS_A_PARAMETER * count}"
-        )
-    for name in model.hazard_covariates:
-        values = cohort.covariates[name]
-        struck = values[cohort.events > 0]
-        if struck.min() == values.max() or struck.max() == values.min():
-            raise FitError(f"every event is at one end of '{name}', so its effect is infinite")
-    exact, size = cohort.visits.where(cohort.visits.sides == 0), model.trajectory.size
-    if size > _MOST_EFFECTS:
-        raise FitError(f"a trajectory of {size} effects is too many; use fewer knots")
-    if np.bincount(exact.men).max(initial=0) <= size or len(np.unique(exact.times)) < size:
-        raise FitError(f"this trajectory needs men with more than {size} visits, at several times")
-    if np.ptp(exact.values) == 0:
-        raise FitError("the marker never varies")
+class Search:
+    def __init__(
+        self,
+        layout: Layout,
+        cohort: Cohort,
+        start: Mapping[str, float],
+        free: Collection[str],
+        progress: Progress,
+    ) -> None:
+        self.layout, self.cohort, self.progress = layout, cohort, progress
+        self.vector, self.passes = layout.vector(start), 0
+        self.free = np.array([place for name, place in layout.index.items() if name in free])
+        self.with_event = any(name in free for name in layout.hazard_names)
+        entry = layout.structure.baseline.from_years
+        if self.with_event and (early := int(cohort.events[cohort.times <= entry].sum())):
+            raise FitError(f"{early} events are by year {entry:g}, when this model has no hazard")
 
+    def run(self, rule: Rule | None = None) -> Fit:
+        """With ever finer rules until the fit stops moving, or with just the one given."""
+        structure = self.layout.structure
+        if rule:
+            found, steps = self._climb(rule, blur=0.1)
+            if steps is None:
+                raise FitError(f"{NOT_CONVERGED}: the likelihood has no clear peak")
+        else:
+            found = self._by_quadrature() if is_near_normal(structure) else self._by_sampling()
+        self._check_finite(found)
+        return found
 
-def _start(model: Specification, cohort: Cohort, batches: list[Batch]) -> Array:
-    """The mixed model alone, roughly, by EM; and a constant hazard."""
-    gram, moments, squares, counts, design = (
-        np.concatenate([getattr(batch, name) for batch in batches])
-        for name in ("gram", "moments", "squares", "counts", "mean_design")
-    )
-    size = model.trajectory.size
-    beta = np.zeros((design.shape[1], size))
-    beta[0] = np.linalg.lstsq(gram.sum(axis=0), moments.sum(axis=0))[0]
-    variance = float(cohort.visits.values.var())
-    precision, projection = (
-        np.diag(np.diag(gram.sum(axis=0))) / counts.sum() / variance,
-        np.linalg.pinv(design),
-    )
-    for _ in range(_EM_STEPS):
-        spread = np.linalg.inv(precision + gram / variance)
-        effects = np.einsum("mij,mj->mi", spread, design @ beta @ precision + moments / variance)
-        beta = projection @ effects
-        deviations = effects - design @ beta
-        precision = np.linalg.inv(spread.mean(axis=0) + deviations.T @ deviations / len(design))
-        second = spread + effects[:, None] * effects[:, :, None]
-        residual = squares.sum() - 2 * (moments * effects).sum() + (gram * second).sum()
-        variance = max(residual / counts.sum(), variance / 10)
-    for batch in batches:
-        batch.modes, effects = np.split(effects, [len(batch.events)])
+    def stay(self, rule: Rule) -> Fit:
+        """The derivatives at the start."""
+        stage = _Stage(self, rule)
+        if (found := stage(self.vector[self.free])) is None:
+            raise FitError("this model's likelihood cannot be computed on these men")
+        return Fit(self.layout, self.vector, self.free, stage.whole[found.log_likelihood])
 
-    theta, blocks = np.zeros(len(model.names)), model.blocks
-    theta[blocks.means], theta[blocks.log_scale] = beta.T.ravel(), math.log(variance) / 2
-    levels = 1 if isinstance(model.baseline, Weibull) else len(model.baseline.coefficients)
-    theta[blocks.fixed_hazard][:levels] = math.log(cohort.events.sum() / cohort.times.sum())
-    whitening = np.linalg.inv(np.linalg.cholesky(np.linalg.inv(precision)))
-    theta[blocks.whitening] = whitening[np.tril_indices(size)]
-    return theta
+    def _climb(self, rule: Rule, **settings: Any) -> tuple[Fit, int | None]:
+        stage, self.vector = _Stage(self, rule), self.vector.copy()
+        self.vector[self.free], found, steps = climb(stage, self.vector[self.free], **settings)
+        return Fit(self.layout, self.vector, self.free, stage.whole[found.log_likelihood]), steps
 
-
-def _newton_step(found: Marginal) -> tuple[Array, bool]:
-    """And whether the likelihood is concave here."""
-    for share in (0, 0.1, 0.3, 0.6, 1):
-        information = (1 - share) * found.information + share * found.score_products
-        try:
-            root = np.linalg.inv(np.linalg.cholesky(information))
-        except np.linalg.LinAlgError:
-            continue
-        return root.T @ root @ found.gradient, share == 0
-    raise FitError(f"{_NOT_CONVERGED}: these data cannot tell its parameters apart")
-
-
-def _climb(
-    marginal: Callable[[Array, int], Marginal | None], theta: Array, points: int
-) -> tuple[Array, Marginal, int | None]:
-    """Until within a tenth of a standard error, whence one last step lands on the maximum.
-
-    The count of steps is None for a stall, which a finer quadrature may cure.
-    """
-    if (found := marginal(theta, points)) is None:
-        raise FitError(f"{_NOT_CONVERGED}: the likelihood cannot be computed; check the units")
-    best, idle = (theta, found), 0
-    for steps in range(_MOST_STEPS):
-        step, concave = _newton_step(found)
-        if concave and step @ found.gradient < 0.01:
-            return theta + step, found, steps
-        for _ in range(_MOST_HALVINGS):
-            trial = marginal(theta + step, points)
-            # The nodes follow the parameters, which blurs the likelihood a little.
-            if trial and trial.log_likelihood > found.log_likelihood - 0.1:
-                theta, found = theta + step, trial
+    def _by_quadrature(self) -> Fit:
+        earlier, stalls, structure = -math.inf, 0, self.layout.structure
+        is_censored = bool(self.cohort.visits["psa"].sides.any())
+        for rule in map(Hermite, _POINTS):
+            if rule.count(structure, is_censored and rule.points > 5) > _MOST_NODES:
                 break
-            step /= 2
-        gain = found.log_likelihood - best[1].log_likelihood
-        best, idle = (theta, found) if gain > 0 else best, 0 if gain > 0.02 else idle + 1
-        if idle == _MOST_IDLE_STEPS:
-            break
-    return *best, None
+            # The nodes follow the parameters, which blurs the likelihood a little.
+            found, steps = self._climb(rule, blur=0.1)
+            if steps is None and (stalls := stalls + 1) == _MOST_STALLS:
+                break
+            # The error of the quadrature adds up over men, but the estimates feel only its slope.
+            change = abs(found.found.log_likelihood - earlier)
+            is_exact = not (self.with_event or is_censored)
+            if steps == 0 and change < max(0.03, len(self.cohort) / 2e4):
+                return found
+            if is_exact and steps is not None:
+                return found
+            earlier = found.found.log_likelihood
+        cause = "the likelihood has no clear peak" if stalls else "the effects are too vague"
+        raise FitError(f"{NOT_CONVERGED}: {cause}; try a simpler model")
+
+    def _by_sampling(self) -> Fit:
+        rough, enough = _LOG2_SAMPLES[self.layout.structure.is_linear]
+        for log2_count in (*rough, *enough):
+            before = self.vector[self.free]
+            found, steps = self._climb(Sampled(log2_count), enough=0.5, most_steps=5)
+            if steps is not None and log2_count in enough:
+                errors = np.sqrt(np.diag(found.inverse_information))
+                if (np.abs(self.vector[self.free] - before) < _SETTLED * errors).all():
+                    return found
+        raise FitError(f"{NOT_CONVERGED}: the likelihood has no clear peak; try a simpler model")
+
+    def _check_finite(self, found: Fit) -> None:
+        """A parameter on its way to infinity gains ever less, which looks like convergence."""
+        layout, errors = self.layout, np.zeros(len(self.vector))
+        errors[self.free] = np.sqrt(np.diag(found.inverse_information))
+        vague = errors[layout.whitening] > np.abs(self.vector[layout.whitening])
+        for effect in layout.rows[(layout.rows == layout.columns) & vague]:
+            raise FitError(
+                f"{NOT_CONVERGED}: the men hardly differ in effect {effect} beyond the earlier "
+                "ones; use a simpler trajectory"
+            )
+        baseline = layout.structure.baseline
+        for name in baseline.parameter_names():
+            place = layout.index[name]
+            if errors[place] and found.found.information[place, place] < _LEAST_INFORMATION:
+                raise FitError(f"the baseline hazard runs to zero at {name}; use fewer knots")
+        has_pole = self.with_event and isinstance(baseline, Weibull) and not baseline.from_years
+        if has_pole and found.values[baseline.parameter_names()[1]] < -0.7:
+            raise FitError("the Weibull hazard is too steep at the start; use a spline baseline")
 
 
-def _natural(model: Specification, theta: Array) -> Array:
-    """The parameters as they are reported."""
-    values, blocks = theta.copy(), model.blocks
-    values[blocks.log_scale] = np.exp(theta[blocks.log_scale])
-    root = np.linalg.inv(model.whitening(theta))
-    values[blocks.whitening] = (root @ root.T)[np.tril_indices(len(root))]
-    if isinstance(model.baseline, Weibull):
-        log_rate, power = theta[blocks.fixed_hazard][:2]
-        values[blocks.fixed_hazard][:2] = log_rate - math.log(1 + power), 1 + power
-    return values
+def covariate_values(
+    structure: Structure, cohort: Cohort, names: Collection[str]
+) -> dict[str, Array]:
+    return {n: structure.covariates[n].value(cohort.facts) for n in names if n != INTERCEPT}
 
 
-def _reported(model: Specification, cohort: Cohort, theta: Array, found: Marginal) -> Fit:
-    covariance = np.linalg.inv(found.information)
-    errors = np.sqrt(np.diag(covariance))
-    _check_finite(model, theta, errors)
-    changes = [
-        _natural(model, theta + h) - _natural(model, theta - h) for h in np.diag(errors / 1e4)
-    ]
-    jacobian = np.column_stack(changes) / (errors / 5e3)
-    gain = float(found.gradient @ covariance @ found.gradient) / 2  # of the last step
-    return Fit(
-        model.names, _natural(model, theta), jacobian @ covariance @ jacobian.T,
-        found.log_likelihood + gain, len(cohort.times),
-    )  # fmt: skip
-
-
-def _check_finite(model: Specification, theta: Array, errors: Array) -> None:
-    """A parameter on its way to infinity gains ever less, which looks like convergence."""
-    rows, columns = np.tril_indices(model.trajectory.size)
-    own = model.blocks.whitening
-    for effect in rows[(rows == columns) & (errors[own] > theta[own])]:
+def _marker_start(layout: Layout, cohort: Cohort, known: Mapping[str, float]) -> dict[str, float]:
+    structure = layout.structure
+    if structure.effect_count > _MOST_EFFECTS:
         raise FitError(
-            f"{_NOT_CONVERGED}: the men hardly differ in effect {effect} beyond the earlier ones; "
-            "use a simpler trajectory"
+            f"a trajectory of {structure.effect_count} effects is too many; use fewer knots"
         )
-    if isinstance(model.baseline, Weibull) and theta[model.blocks.fixed_hazard][1] < -0.7:
-        raise FitError("the Weibull hazard is too steep at the start; use a spline baseline")
+    for name, marker in structure.markers.items():
+        if name not in cohort.visits or not len(cohort.visits[name].men):
+            raise FitError(f"this model needs results of {name.upper()}, and there are none")
+        for mean in marker.means:
+            check_distinct(covariate_values(structure, cohort, mean))
+    return dict.fromkeys(layout.hazard_names, 0.0) | marker_start(layout, cohort, known)
+
+
+def fit_mixed(
+    structure: Structure,
+    cohort: Cohort,
+    known: Mapping[str, float] | None = None,
+    progress: Progress = unwatched,
+    rule: Rule | None = None,
+) -> Fit:
+    """The markers alone. `known` has the values of a published model of the same markers."""
+    layout = Layout(structure)
+    free = set(layout.names) - set(layout.hazard_names)
+    return Search(layout, cohort, _marker_start(layout, cohort, known or {}), free, progress).run(
+        rule
+    )
+
+
+def fit_joint(
+    structure: Structure,
+    cohort: Cohort,
+    known: Mapping[str, float] | None = None,
+    progress: Progress = unwatched,
+) -> Fit:
+    layout = Layout(structure)
+    covariates = covariate_values(structure, cohort, structure.hazard_covariates)
+    check_events(cohort.events, len(layout.hazard_names), covariates)
+    treated = cohort.treated_from < cohort.times
+    if after := sum(link.during == "after" for link in structure.links):
+        try:
+            check_events(cohort.events * treated, after, {})
+        except FitError as error:
+            raise FitError(f"after the second treatment {error}") from None
+    start = _marker_start(layout, cohort, known or {})
+    start |= level_baseline(structure, cohort, start)
+    return Search(layout, cohort, start, layout.names, progress).run()
+
+
+def fit_baseline(
+    structure: Structure,
+    cohort: Cohort,
+    values: Mapping[str, float],
+    plug_in: bool = False,
+    progress: Progress = unwatched,
+) -> Fit:
+    """With everything else at `values`."""
+    free = structure.baseline.parameter_names()
+    check_events(cohort.events, len(free), {})
+    start = {**values, **level_baseline(structure, cohort, values)}
+    return Search(Layout(structure), cohort, start, free, progress).run(
+        BestCurve() if plug_in else None
+    )

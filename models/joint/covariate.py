@@ -14,13 +14,15 @@ Facts = Mapping[str, float | Array]
 class Covariate(Part):
     """((fact - centre) / scale) ** power - minus, where power 0 is the logarithm.
 
-    With `at_least` or `below` it is instead 1 for a fact in that range, and 0 otherwise.
+    With `times_log` the power is multiplied by that logarithm, as a fractional polynomial's
+    repeated power is. With `at_least` or `below` it is instead 1 in that range, and 0 otherwise.
     """
 
     fact: str
     centre: float = 0
     scale: float = Field(default=1, gt=0)
     power: float = 1
+    times_log: bool = False
     minus: float = 0
     at_least: float | None = None
     below: float | None = None
@@ -35,4 +37,5 @@ class Covariate(Part):
             high = np.inf if self.below is None else self.below
             return np.asarray((fact >= low) & (fact < high), dtype=float)
         scaled = (fact - self.centre) / self.scale
-        return np.asarray((scaled**self.power if self.power else np.log(scaled)) - self.minus)
+        raised = scaled**self.power if self.power else np.log(scaled)
+        return np.asarray((raised * np.log(scaled) if self.times_log else raised) - self.minus)

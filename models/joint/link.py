@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from models.joint.parameters import Parameters
-from models.joint.part import Array, Curve, Part, combine
+from models.joint.part import Array, Curve, Part, combine, combine_own, spread_over_samples
 from models.joint.quadrature import Quadrature, panel_edges
 from models.joint.trajectory import Trajectory
 
@@ -83,9 +83,13 @@ class AreaLink(Term):
 
     def term(self, at: Setting) -> Curve:
         edges = panel_edges(0, at.times.max(initial=0), _AREA_PANEL_YEARS)
-        rule = Quadrature.up_to(at.times, edges)
+        shared = at.times.ndim == 1
+        rule = Quadrature.up_to(at.times if shared else edges[-1:], edges)
         value = at.trajectory.value(rule.nodes, at.theta[self.coefficient] / self.unit_years)
-        return lambda effects: combine(rule.weights, value(effects))
+        if shared:
+            return lambda effects: combine(rule.weights, value(effects))
+        own = np.moveaxis(rule.share_before(at.times[..., 0]), 0, 2) * rule.weights[0]
+        return lambda effects: combine_own(own, value(effects))
 
 
 class DeviationLink(Term):
@@ -109,7 +113,7 @@ class TreatmentLink(Term):
     def term(self, at: Setting) -> Curve:
         share = at.theta[self.coefficient]
         if self.form != "step" and at.treated_from is not None:
-            since = at.times[:, None, None] - at.treated_from
+            since = spread_over_samples(at.times) - at.treated_from
             share = share * (since if self.form == "time" else np.log(since))
         return lambda _: share
 

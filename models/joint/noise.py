@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 from scipy.special import expit, log_ndtr, stdtr
 
@@ -15,10 +16,25 @@ from models.joint.part import Array, Part
 
 @dataclass(frozen=True)
 class Observed:
-    """Measurements on the modelled scale, each array (time, 1, 1)."""
+    """Measurements on the modelled scale, each array (time, 1, 1) or (time, man, 1)."""
 
     values: Array
     sides: Array  # 0 exact; -1 the result lies below the value; +1 above it
+    present: Array  # 0 where a man with fewer results than others has none
+
+    def total(self, terms: Array) -> Array:
+        present = self.present[..., 0].astype(terms.dtype)
+        return np.asarray(np.einsum("t...s,t...->...s", terms, present))
+
+    def censored(self, residual: Array) -> tuple[NDArray[np.bool_], Array]:
+        """Where those results are, and how far the truth lies on the side that each one states."""
+        sides = np.broadcast_to(self.sides, (*residual.shape[:2], 1))
+        where = sides[..., 0] != 0
+        return where, residual[where] * sides[where].astype(residual.dtype)
+
+    @property
+    def exact_count(self) -> Array:
+        return np.asarray((self.present * (self.sides == 0)).sum(axis=0))
 
 
 @dataclass(frozen=True)
@@ -39,12 +55,27 @@ class Scatter(Part):
         return [self.scale]
 
     def log_likelihood(self, truth: Array, observed: Observed, theta: Parameters) -> Array:
-        scale = theta[self.scale]
-        residual = (truth - observed.values) / scale
-        censored = observed.sides[:, 0, 0] != 0
-        tails = self._log_cdf(residual[censored] * observed.sides[censored]).sum(axis=0)
-        exact = residual[~censored] if censored.any() else residual
-        return np.asarray(tails + self._log_density(exact).sum(axis=0) - len(exact) * np.log(scale))
+        residual = self._residual(truth, observed, theta)
+        terms = self._log_density(residual)
+        if observed.sides.any():
+            censored, beyond = observed.censored(residual)
+            terms[censored] = self._log_cdf(beyond)
+        return np.asarray(observed.total(terms) - observed.exact_count * np.log(theta[self.scale]))
+
+    def by_scale(self, truth: Array, observed: Observed, theta: Parameters) -> Pull:
+        """The score and the information for the logarithm of the scale."""
+        residual = self._residual(truth, observed, theta)
+        score, information = self._by_scale(residual)
+        if observed.sides.any():
+            censored, beyond = observed.censored(residual)
+            gain = beyond * np.exp(self._log_density(beyond) - self._log_cdf(beyond))
+            score[censored] = -gain
+            information[censored] = gain * (self._weight(beyond) * beyond**2 + gain - 1)
+        return Pull(observed.total(score) - observed.exact_count, observed.total(information))
+
+    def _residual(self, truth: Array, observed: Observed, theta: Parameters) -> Array:
+        residual = truth - observed.values.astype(truth.dtype)
+        return np.asarray(residual / theta[self.scale].astype(truth.dtype))
 
     def pull(self, truth: Array, observed: Observed, theta: Parameters, trusted: bool) -> Pull:
         """A trusted measurement pulls as a normal one would, however far off it lies."""
@@ -79,6 +110,9 @@ class Scatter(Part):
         """In reweighted least squares."""
 
     @abstractmethod
+    def _by_scale(self, residual: Array) -> tuple[Array, Array]: ...
+
+    @abstractmethod
     def _errors(self, shape: tuple[int, ...], rng: np.random.Generator) -> Array: ...
 
 
@@ -93,6 +127,10 @@ class Normal(Scatter):
 
     def _weight(self, residual: Array) -> Array:
         return np.ones_like(residual)
+
+    def _by_scale(self, residual: Array) -> tuple[Array, Array]:
+        squares = residual**2
+        return squares, 2 * squares
 
     def _errors(self, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
         return rng.standard_normal(shape)
@@ -119,6 +157,11 @@ class StudentT(Scatter):
     def _weight(self, residual: Array) -> Array:
         return (self.df + 1) / (self.df + residual**2)
 
+    def _by_scale(self, residual: Array) -> tuple[Array, Array]:
+        share = self.df / (self.df + residual**2)
+        score = (self.df + 1) * (1 - share)
+        return score, 2 * score * share
+
     def _errors(self, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
         return rng.standard_t(self.df, shape)
 
@@ -131,7 +174,7 @@ class Bernoulli(Part):
 
     def log_likelihood(self, truth: Array, observed: Observed, theta: Parameters) -> Array:
         against = np.minimum((1 - 2 * observed.values) * truth, 700)
-        return np.asarray(-np.log(1 + np.exp(against)).sum(axis=0))
+        return -observed.total(np.log(1 + np.exp(against)))
 
     def pull(self, truth: Array, observed: Observed, theta: Parameters, trusted: bool) -> Pull:
         chance = expit(truth)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models.joint.part import Array
 
@@ -29,6 +30,10 @@ class Parameters:
 
     def select(self, names: Sequence[str]) -> Array:
         return self.values[[self.index[name] for name in names]]
+
+    def of_men(self, men: NDArray[np.intp]) -> "Parameters":
+        """Where each man of a cohort has values of his own in place of a draw: these men's."""
+        return self if self.draws == 1 else Parameters(self.index, self.values[:, men])
 
     def spread(self, names: Sequence[str], covariance: Array, count: int) -> "Parameters":
         """Fixed normal draws of the named parameters; the others keep their estimates.

@@ -1,5 +1,6 @@
 """The mixture of multivariate t distributions that the posterior is sampled from."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -17,14 +18,23 @@ _EXTRA_SHARE = 0.02
 _SMALLEST_SHARE = 0.001
 
 
-@lru_cache(maxsize=64)
-def _standard_points(dimensions: int, log2_count: int, seed: int, skip: int) -> tuple[Array, Array]:
+def standard_points(dimensions: int, log2_count: int, seed: int, skip: int) -> tuple[Array, Array]:
     """A uniform that picks the component, and standard t vectors (dimension, point)."""
     uniform = sobol(dimensions + 2, log2_count, seed)[:, skip:]
     normal = ndtri(uniform[1:])
     # Wilson and Hilferty's chi-squared: at this df it moves a risk by far less than the tolerance.
     spread = np.sqrt(2 / (9 * _DF))
     return uniform[0].copy(), normal[:-1] / (1 - spread**2 + spread * normal[-1]) ** 1.5
+
+
+_cached_points = lru_cache(maxsize=64)(standard_points)
+
+
+def log_kernel(distances: Array, dimensions: int) -> Array:
+    """The log density of those vectors, at squared distances from the centre."""
+    half = (_DF + dimensions) / 2
+    constant = math.lgamma(half) - math.lgamma(_DF / 2) - dimensions * math.log(_DF * math.pi) / 2
+    return np.asarray(constant - half * np.log(1 + distances / _DF))
 
 
 @dataclass(frozen=True)
@@ -43,17 +53,16 @@ class Proposal:
 
     def sample(self, log2_count: int, seed: int, skip: int = 0) -> Array:
         """(effect, sample). A larger sample begins with the smaller one of the same seed."""
-        uniform, standard = _standard_points(self.means.shape[1], log2_count, seed, skip)
+        uniform, standard = _cached_points(self.means.shape[1], log2_count, seed, skip)
         component = np.searchsorted(np.cumsum(self.shares)[:-1], uniform)
         everywhere = self._axes @ standard + self.means[:, :, None]
         return np.take_along_axis(everywhere, component[None, None, :], axis=0).squeeze(0)
 
     def _densities(self, effects: Array) -> tuple[Array, Array]:
-        """Each component's share of the density, up to a constant, and its squared distances."""
+        """Each component's share of the density, and its squared distances."""
         whitening, log_heights = self._whitening
         distances = ((whitening @ (effects - self.means[:, :, None])) ** 2).sum(axis=1)
-        log_kernels = -(_DF + len(effects)) / 2 * np.log(1 + distances / _DF)
-        return np.exp(log_heights[:, None] + log_kernels), distances
+        return np.exp(log_heights[:, None] + log_kernel(distances, len(effects))), distances
 
     def log_density(self, effects: Array) -> Array:
         return np.asarray(np.log(self._densities(effects)[0].sum(axis=0)))

@@ -63,6 +63,10 @@ class Structure(Part):
         return any(marker.noise.heavy_tailed for marker in self.markers.values())
 
     @property
+    def knows_treatment(self) -> bool:
+        return any(link.kind == "treatment" for link in self.links)
+
+    @property
     def has_pole_at_treatment(self) -> bool:
         return any(link.kind == "treatment" and link.form == "log_time" for link in self.links)
 
@@ -74,7 +78,8 @@ class Structure(Part):
     def effect_mean(self, facts: Facts, theta: Parameters) -> Array:
         """(effect, parameter draw, 1)."""
         means = [mean for marker in self.markers.values() for mean in marker.means]
-        return np.stack([self._linear_predictor(mean, facts, theta) for mean in means])
+        each = (self._linear_predictor(mean, facts, theta) for mean in means)
+        return np.stack(np.broadcast_arrays(*each))
 
     def effect_cholesky(self, theta: Parameters) -> Array:
         """(parameter draw, effect, effect)."""
@@ -96,22 +101,32 @@ class Structure(Part):
     ) -> Curve:
         """Before the second treatment; or on it, at all of `times`, where its start is given."""
         shared = self.baseline.log_hazard(times, theta)
-        shared += self._linear_predictor(self.hazard_covariates, facts, theta)
-        means = self.effect_mean(facts, theta)
-        terms = []
-        for link in self.links:
-            if link.during != ("after" if treated_from is None else "before"):
-                own, trajectory = self.effects_of(link.marker), self.markers[link.marker].trajectory
-                term = link.term(Setting(trajectory, means[own], times, treated_from, theta))
-                terms.append(self._on_effects_of(link.marker, term))
+        shared = shared + self._linear_predictor(self.hazard_covariates, facts, theta)
+        terms = self.link_terms(times, facts, theta, treated_from).values()
 
         def curve(effects: Array) -> Array:
-            total = np.repeat(shared.astype(effects.dtype), effects.shape[-1], axis=-1)
+            total = np.empty((len(times), *effects.shape[1:]), effects.dtype)
+            total[:] = shared
             for term in terms:
                 total += term(effects).astype(total.dtype, copy=False)
             return total
 
         return curve
+
+    def link_terms(
+        self, times: Array, facts: Facts, theta: Parameters, treated_from: Array | None
+    ) -> dict[Link, Curve]:
+        """Each link's share of that log hazard, if it has one."""
+        means, terms = self.effect_mean(facts, theta), {}
+        for link in self.links:
+            if link.during != ("after" if treated_from is None else "before"):
+                own, trajectory = self.effects_of(link.marker), self.markers[link.marker].trajectory
+                term = link.term(Setting(trajectory, means[own], times, treated_from, theta))
+                terms[link] = self._on_effects_of(link.marker, term)
+        return terms
+
+    def covariate(self, name: str, facts: Facts) -> Array | float:
+        return 1.0 if name == INTERCEPT else self.covariates[name].value(facts)
 
     def _on_effects_of(self, marker: str, curve: Curve) -> Curve:
         own = self.effects_of(marker)
@@ -120,8 +135,5 @@ class Structure(Part):
     def _linear_predictor(self, terms: Mapping[str, str], facts: Facts, theta: Parameters) -> Array:
         total = np.zeros((theta.draws, 1))
         for name, parameter in terms.items():
-            if name == INTERCEPT:
-                total += theta[parameter]
-            else:
-                total += theta[parameter] * self.covariates[name].value(facts)
+            total = total + theta[parameter] * self.covariate(name, facts)
         return total

@@ -1,6 +1,6 @@
 """Shapes that a marker's true value can take over time, given a man's effects.
 
-Times are (time,), or (time, parameter draw, sample) where each sample has its own.
+Times are (time,); or (time, man, 1) or (time, parameter draw, sample) where each has its own.
 """
 
 from abc import abstractmethod
@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from models.joint.biexponential import Biexponential
-from models.joint.part import Array, Curve, Part, combine
+from models.joint.part import Array, Curve, Part, combine, combine_own
 from models.joint.splines import check_knots, natural_spline_basis
 
 
@@ -43,6 +43,8 @@ class BasisTrajectory(Part):
         basis = self.basis(times.ravel(), derivative)
         if times.ndim == 1:
             return partial(combine, basis, factor=factor)
+        if times.shape[2] == 1:
+            return partial(combine_own, basis.reshape(*times.shape[:2], -1), factor=factor)
         own = basis.T.reshape(self.size, *times.shape) * factor
         return lambda effects: (own * effects[:, None]).sum(axis=0)
 
@@ -77,10 +79,11 @@ class NaturalSpline(BasisTrajectory):
 
 
 class TwoPhase(BasisTrajectory):
-    """A level, the early fall (1 + t) ** exponent - 1, and a straight late phase."""
+    """A level, the early fall (1 + t) ** exponent - 1, and the late t (t / (1 + t)) ** delay."""
 
     kind: Literal["two_phase"]
     exponent: float = Field(lt=0)
+    delay: float = Field(default=0, ge=0)
 
     @property
     def size(self) -> int:
@@ -88,9 +91,11 @@ class TwoPhase(BasisTrajectory):
 
     def basis(self, times: Array, derivative: int) -> Array:
         ones, fall = np.ones_like(times), (1 + times) ** self.exponent
+        begun = (times / (1 + times)) ** self.delay
         if derivative:
-            return np.column_stack([0 * ones, self.exponent * fall / (1 + times), ones])
-        return np.column_stack([ones, fall - 1, times])
+            rise = begun * (1 + self.delay / (1 + times))
+            return np.column_stack([0 * ones, self.exponent * fall / (1 + times), rise])
+        return np.column_stack([ones, fall - 1, times * begun])
 
 
 Trajectory = Annotated[

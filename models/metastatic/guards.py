@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from models.metastatic.period import BASELINE_YEARS, OnDocetaxel
 from models.model_file import JointModel
-from models.patient import TREATMENTS, EventKind
+from models.patient import DEATHS, TREATMENTS, Event, EventKind
 from models.timeline import spell
 from models.withheld import Withheld
 
@@ -31,15 +31,18 @@ def _not_covered(period: OnDocetaxel, assume: bool) -> Withheld | None:
             "Confirm that his cancer is castration-resistant, and that docetaxel is first-line.",
             "A man on docetaxel whose cancer still responds to hormones has a far better outlook.",
         )
-    ending = {*TREATMENTS, EventKind.DEATH} - {EventKind.DOCETAXEL}
-    if any(time <= 0 for time, _ in period.events({EventKind.HORMONE_THERAPY})):
-        ending.remove(EventKind.HORMONE_THERAPY)  # his injections go on throughout
-    for time, event in period.events(ending):
-        if time > 0 or event.kind is EventKind.DEATH:
-            hint = " If it is his usual ADT, enter the day that began."
-            advice = _ONLY + hint * (event.kind is EventKind.HORMONE_THERAPY)
-            return Withheld(f"His record shows {event.kind} ({spell(event.when)}).", advice)
+    for _, event in (*later_treatments(period), *period.events(DEATHS)):
+        hint = " If it is his usual ADT, enter the day that began."
+        advice = _ONLY + hint * (event.kind is EventKind.HORMONE_THERAPY)
+        return Withheld(f"His record shows {event.kind} ({spell(event.when)}).", advice)
     return None
+
+
+def later_treatments(period: OnDocetaxel) -> list[tuple[float, Event]]:
+    kinds = {*TREATMENTS} - {EventKind.DOCETAXEL}
+    if any(time <= 0 for time, _ in period.events({EventKind.HORMONE_THERAPY})):
+        kinds.remove(EventKind.HORMONE_THERAPY)  # his injections go on throughout
+    return [(time, event) for time, event in period.events(kinds) if time > 0]
 
 
 def _timing(period: OnDocetaxel, model: JointModel) -> Withheld | None:

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from models.catalogue import load_joint_model
+from models.catalogue import untreated_model
 from models.joint.hazard import cumulative_hazard
 from models.joint.likelihood import History, JointDensity
 from models.joint.modes import highest_peak
@@ -13,9 +13,8 @@ from models.joint.parameter_interval import risks_by_parameters
 from models.joint.part import Array, Curve
 from models.joint.posterior import Precision, over_replicates
 from models.joint.prediction import Band, Prediction, quantiles
-from models.kinetics import slope_weights
 from models.model_file import JointModel
-from models.radiotherapy.nadir import PHOENIX_RISE
+from models.radiotherapy.nadir import PHOENIX_RISE, outruns
 from models.radiotherapy.scenarios import Scenario
 from models.timeline import DAY
 
@@ -67,17 +66,9 @@ class Forecast:
 
     @cached_property
     def is_outrun(self) -> bool:
-        """Whether his last three results each rise, too steeply and on average above his curve."""
-        recent = self.history.measurements[-3:]
-        if len(recent) < 3 or any(result.side for result in recent):
-            return False
-        times = np.array([result.time for result in recent])
-        transform = self.structure.markers["psa"].transform
-        measured = transform.forward(np.array([result.value for result in recent]))
-        curves, weights = self.fixed.curves("psa", times), slope_weights(times)
-        steepest = np.quantile(weights @ curves, 0.975)
-        rising = (np.diff(measured) > 0).all() and measured.mean() > curves.mean()
-        return bool(rising and weights @ measured > steepest)
+        return outruns(
+            self.history.measurements, self.structure, self.fixed.posterior.equal_effects
+        )
 
     def phoenix_chance(self, nadir: float, by: float) -> float:
         """That his true PSA, untreated, rises 2 ng/mL above his nadir or above a later low."""
@@ -137,7 +128,7 @@ class Forecast:
     def _other(self, scenario: Scenario) -> "Forecast | None":
         if not (self.model.untreated_model and scenario.is_untreated):
             return None
-        return forecast(load_joint_model(self.model.untreated_model), self.history, self.end)
+        return forecast(untreated_model(self.model), self.history, self.end)
 
     def _hazard(self, prediction: Prediction, scenario: Scenario, times: Array) -> Curve:
         start, theta = scenario.start(self.structure, self.end), prediction.posterior.theta

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from models.model_file import JointModel
-from models.patient import Bound, EventKind
+from models.patient import DEATHS, Bound, EventKind
 from models.period import psa_of
 from models.radiotherapy.course import REFERENCE_DOSE_GY
 from models.radiotherapy.nadir import Nadir
@@ -29,12 +29,13 @@ PAST_PHOENIX_AND_OUTRUN = Withheld(OUTRUN, _ASSESS)
 
 def reason_not_to_fit(period: AfterRadiotherapy, model: JointModel) -> Withheld | None:
     return (
-        _not_covered(period)
+        not_covered(period)
+        or _treated_beyond(period, model)
         or _too_high(period)
         or _failing_on_hormones(period)
         or _outside_horizon(period, model)
         or period.psa_lowered("Follow him by the clinic's own protocol.")
-        or _incomplete(period)
+        or incomplete(period)
     )
 
 
@@ -51,7 +52,7 @@ def reason_for_no_risk(period: AfterRadiotherapy) -> Withheld | None:
     return None
 
 
-def _not_covered(period: AfterRadiotherapy) -> Withheld | None:
+def not_covered(period: AfterRadiotherapy) -> Withheld | None:
     patient = period.patient
     if patient.metastasis or patient.nodes:
         return Withheld("His cancer had spread beyond the prostate.", _ALONE)
@@ -60,7 +61,7 @@ def _not_covered(period: AfterRadiotherapy) -> Withheld | None:
         shown = (
             f"His record shows {'further ' * (event in again)}{event.kind} ({spell(event.when)})."
         )
-        ended = event.kind in (EventKind.CLINICAL_RECURRENCE, EventKind.METASTASIS, EventKind.DEATH)
+        ended = event.kind in (EventKind.CLINICAL_RECURRENCE, EventKind.METASTASIS, *DEATHS)
         return Withheld(shown, "The model predicts only a first recurrence." if ended else _ALONE)
     began = patient.docetaxel_start
     if began and (period.clock.start is None or period.clock.years(began) <= period.now):
@@ -69,6 +70,12 @@ def _not_covered(period: AfterRadiotherapy) -> Withheld | None:
         reason = "He had hormone therapy with his radiotherapy, or within a year of it."
         return Withheld(reason, _ALONE)
     return None
+
+
+def _treated_beyond(period: AfterRadiotherapy, model: JointModel) -> Withheld | None:
+    if model.structure.knows_treatment or period.hormones_from > period.now:
+        return None
+    return Withheld("This model was fitted without hormone therapy.", "Choose another model.")
 
 
 def _too_high(period: AfterRadiotherapy) -> Withheld | None:
@@ -104,7 +111,7 @@ def _outside_horizon(period: AfterRadiotherapy, model: JointModel) -> Withheld |
     return None
 
 
-def _incomplete(period: AfterRadiotherapy) -> Withheld | None:
+def incomplete(period: AfterRadiotherapy) -> Withheld | None:
     course = period.course
     return Withheld.unmeasured(course.psa, "before radiotherapy") or Withheld.needing(
         (course.psa, "psa_at_diagnosis", "the PSA before radiotherapy"),

@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from models.joint.likelihood import Measurement
-from models.kinetics import Kinetics, kinetics
+from models.joint.part import Array
+from models.joint.structure import Structure
+from models.kinetics import Kinetics, kinetics, slope_weights
 from models.patient import Bound
 
 PHOENIX_RISE = 2
@@ -52,3 +56,20 @@ class Nadir:
 def _rise(lowest: Measurement, result: Measurement) -> float:
     """The least that it can be, where either is a bound."""
     return 0 if result.side == Bound.BELOW else result.value - lowest.value + _ROUNDING
+
+
+def outruns(results: Sequence[Measurement], structure: Structure, effects: Array) -> bool:
+    """Whether his last three results each rise, too steeply and on average above his curve.
+
+    `effects` (effect, sample) are equally likely.
+    """
+    recent = results[-3:]
+    if len(recent) < 3 or any(result.side for result in recent):
+        return False
+    times, values = np.array([(result.time, result.value) for result in recent]).T
+    if (np.diff(values) <= 0).any():
+        return False
+    measured = structure.markers["psa"].transform.forward(values)
+    curves, weights = structure.value("psa", times)(effects), slope_weights(times)
+    steepest = np.quantile(weights @ curves, 0.975)
+    return bool(measured.mean() > curves.mean() and weights @ measured > steepest)

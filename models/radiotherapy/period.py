@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 
 from models.joint.likelihood import History, Measurement
-from models.patient import EventKind
+from models.patient import DEATHS, EventKind
 from models.period import Period
 from models.radiotherapy.course import Course
 
@@ -12,7 +12,7 @@ ENDS_FOLLOW_UP = {
     EventKind.PROSTATECTOMY, EventKind.BRACHYTHERAPY, EventKind.FOCAL_THERAPY,
     EventKind.NEWER_HORMONAL_DRUG, EventKind.DOCETAXEL,
     EventKind.CHEMOTHERAPY, EventKind.OTHER_TREATMENT,
-    EventKind.CLINICAL_RECURRENCE, EventKind.METASTASIS, EventKind.DEATH,
+    EventKind.CLINICAL_RECURRENCE, EventKind.METASTASIS, *DEATHS,
 }  # fmt: skip
 
 

@@ -56,6 +56,8 @@ def scenarios(
     """His scenarios, and why any that were asked for are left out."""
     if math.isfinite(period.hormones_from):
         return (Scenario("started", period.hormones_from),), []
+    if not structure.knows_treatment:
+        return (NONE,), ["This model was fitted without hormone therapy, so it cannot compare it."]
     patient, found, doubts = period.patient, list(usual_scenarios(period.now)), []
     if patient.hormones_from is not None:
         time = period.clock.years(patient.hormones_from)

@@ -7,7 +7,7 @@ from models.surveillance.period import Surveillance
 from models.timeline import spell
 from models.withheld import Withheld
 
-_HARMLESS = MOVES_PSA | {EventKind.ASSAY_CHANGE, EventKind.MRI}
+HARMLESS = MOVES_PSA | {EventKind.ASSAY_CHANGE, EventKind.MRI, EventKind.LAST_CONTACT}
 _UNTREATED_ONLY = "The model covers only untreated cancer that is confined to the prostate."
 _USE_PROTOCOL = "Plan biopsies by the clinic's own protocol."
 
@@ -38,7 +38,7 @@ def _treated(period: Surveillance) -> Withheld | None:
     if patient.metastasis or patient.nodes:
         return Withheld("His cancer has spread beyond the prostate.", _UNTREATED_ONLY)
     for event in patient.events:
-        if event.kind not in _HARMLESS:
+        if event.kind not in HARMLESS:
             return Withheld(
                 f"His record shows {event.kind} ({spell(event.when)}).", _UNTREATED_ONLY
             )

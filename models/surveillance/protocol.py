@@ -1,8 +1,12 @@
 """The PRIAS protocol: biopsies in set years, and yearly while PSA doubles within ten years."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from models.joint.likelihood import Measurement
 from models.joint.parameters import Parameters
+from models.joint.part import Array
 from models.joint.prediction import Prediction
 from models.kinetics import slope_weights
 from models.surveillance.period import has_had_biopsy_of
@@ -32,13 +36,21 @@ def protocol_schedule(
     picks = rng.integers(curves.shape[1], size=(len(future), _SIMULATIONS))
     (scale,) = estimates.select(marker.noise.parameter_names())
     modelled = np.take_along_axis(curves, picks, axis=1) + scale * rng.standard_normal(picks.shape)
-    simulated = np.log2(np.maximum(marker.transform.inverse(modelled), _LOWEST_PSA))
+    due = protocol_biopsies(visits, results, marker.transform.inverse(modelled))
+    alike = due[_most_frequent(visits.closed(due))]
+    return alike[_most_frequent(alike)][0], len(alike) / _SIMULATIONS
 
+
+def protocol_biopsies(visits: Visits, results: Sequence[Measurement], future: Array) -> Chosen:
+    """After these results, for each series (visit, series) of PSA at the visits to come."""
+    simulated = np.log2(np.maximum(future, _LOWEST_PSA))
     measured = np.log2([result.value for result in results])
-    times = np.concatenate([[result.time for result in results], future])
+    times = np.concatenate(
+        [[result.time for result in results], visits.times[len(visits.times) - len(future) :]]
+    )
     weights = np.zeros((len(visits.times), len(times)))
     for visit in range(len(visits.times)):
-        if known := len(results) + visit:
+        if known := len(times) - (len(visits.times) - 1 - visit):
             weights[visit, :known] = slope_weights(times[:known])
     past, ahead = np.split(weights, [len(results)], axis=1)
     rising = (past @ measured)[:, None] + ahead @ simulated >= _DOUBLINGS_A_YEAR
@@ -46,9 +58,7 @@ def protocol_schedule(
     years = np.array([*PROTOCOL_YEARS, np.inf])
     due_year = years[np.searchsorted(years, visits.origins + DAY, side="right")]
     due_year = np.maximum(due_year, next_protocol_year(visits.last_biopsy))
-    due = visits.walk((visits.times + DAY >= due_year[:, None])[None], rising.T)
-    alike = due[_most_frequent(visits.closed(due))]
-    return alike[_most_frequent(alike)][0], len(alike) / _SIMULATIONS
+    return visits.walk((visits.times + DAY >= due_year[:, None])[None], rising.T)
 
 
 def _most_frequent(plans: Chosen) -> Chosen:

@@ -29,7 +29,8 @@ from desktop_app.records.storage.store import Store
 from desktop_app.window.main_window import MainWindow
 from desktop_app.window.style import apply_style
 from models.catalogue import load_model
-from models.surveillance.simulation import simulate_patient
+from models.simulating import dated
+from models.surveillance.simulation import simulate
 from tests.benchmarks.measuring import COMMAND, peak_megabytes, show, timed, until_painted
 
 # Starts the app as its command does, opens a patient, and quits once his charts are painted.
@@ -51,7 +52,7 @@ sys.exit(main([]))
 def write_cohort(path, count, seed):
     """Each man has 15 results."""
     model, rng = load_model("prias"), np.random.default_rng(seed)
-    drawn = (simulate_patient(model, date(2022, 3, 1), 4.4, rng) for _ in range(600))
+    drawn = (dated(man, date(2022, 3, 1)) for man in simulate(model, 600, rng, 4.4))
     drawn = [
         patient.with_entries([*patient.psa_results, extra, *patient.biopsies])
         for patient in drawn

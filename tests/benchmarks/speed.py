@@ -21,6 +21,7 @@ from desktop_app.outlook.pathways import outlook_of
 from desktop_app.outlook.request import Request
 from desktop_app.records.export import patient_table
 from desktop_app.records.files import write_table
+from desktop_app.records.storage.approvals import library
 from desktop_app.records.storage.store import Store
 from models.catalogue import load_model
 from models.patient import Psa
@@ -90,7 +91,8 @@ def window(seeds, folder):
             main.record.open(None)
             main.consultation.ask(view="")
             if model.pathway == "surveillance":
-                main.consultation.set_cohort(name)
+                store.keep_settings(surveillance_model=name)
+                main.consultation.set_library(library(store))
             store.apply({(key := f"{name}{seed}"): (None, patient := make(model, seed))})
             seconds["open a patient"].append(until_painted(main, main.record.open, key))
             for action, act in actions[name].items():

@@ -33,3 +33,27 @@ def test_each_fit(shared, run, name):
         estimate = pytest.approx(best["estimates"][parameter], abs=0.1 * error)
         assert float(ours[parameter]["estimate"]) == estimate, parameter
         assert float(ours[parameter]["se"]) == pytest.approx(error, rel=0.05), parameter
+
+
+def test_the_mixed_model_against_nlme(shared, run):
+    """By nlme 3.1-162, with maximum likelihood."""
+    data = shared / "peers" / "data" / "psa_sim"
+    options = (
+        "--form",
+        "mixed",
+        "--trajectory",
+        "radiotherapy",
+        "--trajectory-covariates",
+        "high_risk",
+    )
+    rows = {
+        row["parameter"]: row
+        for row in run("fit", data / "subjects.csv", data / "visits.csv", *options)[1]
+    }
+    assert float(rows["log_likelihood"]["estimate"]) == pytest.approx(-13282.30151, abs=0.01)
+    for name, estimate, error in [
+        ("beta0", 2.006858697, 0.018406307), ("beta1", 2.329050163, 0.026733041),
+        ("beta2", 0.127310882, 0.005983186), ("beta1_high_risk", 0.043488641, 0.049044671),
+    ]:  # fmt: skip
+        assert float(rows[name]["estimate"]) == pytest.approx(estimate, abs=0.02 * error)
+        assert float(rows[name]["se"]) == pytest.approx(error, rel=0.02)

@@ -43,9 +43,10 @@ def estimates(
     ]
     labels = [[(*series, year)[part] for series in _SERIES for year in years] for part in range(3)]
 
+    local = model.disclosures * model.is_local
     presented = [presentation(patient) for patient, _ in men]
     reasons = [
-        reason_to_withhold(patient, man, as_of)
+        reason_to_withhold(patient, man, as_of, model)
         for (patient, as_of), man in zip(men, presented, strict=True)
     ]
     covered = [man for man, reason in zip(presented, reasons, strict=True) if not reason]
@@ -54,7 +55,7 @@ def estimates(
         if reason:
             rows = empty_rows(_SERIES, times, reason)
         else:
-            note = " ".join(cautions(patient, man, as_of, facts))
+            note = " ".join([*cautions(patient, man, as_of, facts), *local])
             estimate, lower, upper = next(figures)
             cells = zip(*labels, estimate, repeat(None), lower, upper, repeat(note), strict=False)
             rows = [*map(_row, cells), *unanswered]

@@ -22,7 +22,7 @@ from models.timeline import When
 def outlook(patient: Patient, model: DiagnosisModel, as_of: When, request: Request) -> Outlook:
     man, details = presentation(patient), patient.with_entries([])
     groups = [] if has_spread(patient, as_of) else _risk_groups(man)
-    if withheld := reason_to_withhold(patient, man, as_of):
+    if withheld := reason_to_withhold(patient, man, as_of, model):
         reason = (withheld.reason, withheld.advice)
         return replace(framed(patient, details, model, as_of, reason), parts=tuple(groups))
 
@@ -73,7 +73,8 @@ def _basis(man: Presentation, model: DiagnosisModel) -> str:
     )
     # The borrowed effect of BRCA is no part of another man's number.
     blocks = (b for name, b in model.parameters.items() if man.brca or name != "brca")
-    return " ".join([used, *(block.disclosure for block in blocks if block.disclosure)])
+    disclosures = dict.fromkeys(block.disclosure for block in blocks)
+    return " ".join(filter(None, [used, *disclosures, model.standing]))
 
 
 def _risk_groups(man: Presentation) -> list[Part]:

@@ -116,7 +116,7 @@ def _choices(model: JointModel, view: str, request: Request) -> Choices:
 def _answer(result: Assessment, compared: list[Comparison]) -> tuple[str, str]:
     clock, end = result.period.clock, result.end
     estimate, lower, upper = compared[0].risk.at(end)
-    treatment = "without hormone therapy" if len(compared) > 1 else "on hormone therapy"
+    treatment = f"{'without' if compared[0].scenario.is_untreated else 'on'} hormone therapy"
     headline = (
         f"Of 100 men like you, {about(estimate)} would have cancer found again by "
         f"{clock.month(end)} {treatment} ({risk_range(lower, upper)})."

@@ -7,11 +7,11 @@ from typing import Any
 from pydantic_core import from_json
 
 from desktop_app.records.problems import InputError
-from desktop_app.records.progress import Progress, watched
 from desktop_app.records.sources import mcode
 from desktop_app.records.sources.listing import Listing
 from desktop_app.records.sources.sheet import MAX_DEPTH, Sheet, refuse_over
 from desktop_app.records.values import number_text, unambiguous
+from models.progress import Progress, watched
 
 MAX_DOCUMENT_BYTES = 50_000_000  # of one bundle, which is held in memory whole
 _READ = {kind.lower(): kind for kind in ("Bundle", "Patient", "Observation", "Condition")}

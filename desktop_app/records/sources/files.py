@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 from desktop_app.records.problems import InputError, Options, Question
-from desktop_app.records.progress import Progress, unwatched
 from desktop_app.records.sources import sheet as limits
 from desktop_app.records.sources.fhir import MAX_DOCUMENT_BYTES, check_document_size, fhir_sheet
 from desktop_app.records.sources.hl7v2 import hl7_sheet
 from desktop_app.records.sources.sheet import Sheet, refuse_over
 from desktop_app.records.sources.text import text_sheet
 from desktop_app.records.sources.workbooks import workbook_sheets
+from models.progress import Progress, unwatched
 
 FORMATS = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "json", "ndjson", "hl7")
 ENCODINGS = Question(

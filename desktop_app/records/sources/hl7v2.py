@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from desktop_app.records.problems import InputError
-from desktop_app.records.progress import Progress, watched
 from desktop_app.records.sources.listing import Listing
 from desktop_app.records.sources.sheet import Sheet
+from models.progress import Progress, watched
 
 _SEGMENTS = ("MSH", "PID", "OBR", "OBX")
 _COMMENT = re.compile(r"(?i)(?!less|greater|more|.*detect)[a-z]+ [a-z]+\b.*")

@@ -6,9 +6,9 @@ import re
 
 from desktop_app.records.headers import known_headers
 from desktop_app.records.problems import InputError
-from desktop_app.records.progress import Progress, unwatched, watched
 from desktop_app.records.sources import sheet as limits
 from desktop_app.records.sources.sheet import HEADER_ROWS, Sheet, refuse_over
+from models.progress import Progress, unwatched, watched
 
 _DELIMITERS = "\t;,|"
 

@@ -10,10 +10,10 @@ from decimal import Decimal
 from typing import Any
 
 from desktop_app.records.problems import InputError
-from desktop_app.records.progress import CancelledError, Progress, watched
 from desktop_app.records.sources import sheet as limits
 from desktop_app.records.sources.sheet import MAX_COLUMNS, UNSAVED_FORMULA, Sheet, refuse_over
 from desktop_app.records.values import number_text, unambiguous
+from models.progress import CancelledError, Progress, watched
 
 MAX_ODS_BYTES = 60_000_000  # unpacked: its library holds the whole document in memory
 MAX_ODS_CELLS = 2_000_000

@@ -45,6 +45,7 @@ MIGRATIONS = (
     WHERE json_valid(record)
     AND EXISTS (SELECT 1 FROM json_tree(record) WHERE key = 'when' AND type != 'text');
     """,
+    "CREATE TABLE approved_models (name TEXT PRIMARY KEY, file TEXT NOT NULL);",
 )
 SCHEMA_VERSION = len(MIGRATIONS)
 _SAFE = "Nothing that was stored is lost."

@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
 
-from desktop_app.records.progress import Progress, unwatched
 from desktop_app.records.storage import backups
 from desktop_app.records.storage.database import DamagedError, connect, reporting
 from desktop_app.records.storage.store import Listing, Store
+from models.progress import Progress, unwatched
 
 _RECORDS = ("patients", "deleted")
 _BY_KEY = (*_RECORDS, "audit", "reports", "last_import")

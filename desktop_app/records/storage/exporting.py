@@ -6,8 +6,8 @@ from pathlib import Path
 
 from desktop_app.records.export import patient_table, pseudonymised
 from desktop_app.records.files import write_table
-from desktop_app.records.progress import Progress, unwatched, watched
 from desktop_app.records.storage.store import Store
+from models.progress import Progress, unwatched, watched
 
 SUFFIXES = (".csv", ".xlsx")
 

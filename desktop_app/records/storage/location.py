@@ -77,3 +77,13 @@ def move(store: Store, folder: Path) -> None:
         with reporting(old):
             for file in (old, *originals):
                 file.unlink()
+
+
+def has_store() -> bool:
+    return store_path().exists() or bool(backups.listed(store_path()))
+
+
+def existing_store() -> Store:
+    if not has_store():
+        raise StoreError("There are no stored records yet.")
+    return sound_store(store_path())

@@ -14,7 +14,6 @@ from uuid import uuid4
 from pydantic import TypeAdapter
 
 from desktop_app.records.problems import quoted
-from desktop_app.records.progress import Progress, unwatched, watched
 from desktop_app.records.storage import backups
 from desktop_app.records.storage.changes import describe
 from desktop_app.records.storage.database import (
@@ -26,6 +25,7 @@ from desktop_app.records.storage.database import (
     version_of,
 )
 from models.patient import Patient
+from models.progress import Progress, unwatched, watched
 
 _RECORD = TypeAdapter(Patient)
 _AUDIT = "INSERT INTO audit (key, at, who, what) VALUES (?, ?, ?, ?)"
@@ -115,6 +115,11 @@ class Store:
     def load(self, key: str) -> Patient | None:
         return self._parsed(self._record(key))
 
+    def patients(self, progress: Progress = unwatched) -> list[Patient]:
+        rows = self.query("SELECT record FROM patients ORDER BY patient_id, key")
+        found = (self._parsed(row[0]) for row in watched(rows, len(rows), "Reading", progress))
+        return [patient for patient in found if patient]
+
     def apply(self, changes: Changes, how: str = "") -> None:
         with self.writing():
             self._apply(changes, how, unwatched)
@@ -171,9 +176,13 @@ class Store:
 
     def note(self, what: Mapping[str, str]) -> None:
         """Adds to the audit trail, by key, something that changed no record."""
-        with self.writing() as database:
-            now = stamp()
-            database.executemany(_AUDIT, ((key, *now, text) for key, text in what.items()))
+        with self.writing():
+            self.note_within(what)
+
+    def note_within(self, what: Mapping[str, str]) -> None:
+        """As part of a write that is under way."""
+        now = stamp()
+        self.database.executemany(_AUDIT, ((key, *now, text) for key, text in what.items()))
 
     def audit(self, key: str | None = None, words: str = "", most: int = 500) -> list[AuditEntry]:
         """The newest first."""

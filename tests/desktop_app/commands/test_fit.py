@@ -20,7 +20,8 @@ def test_estimates_their_covariance_and_the_criteria(fit):
     status, rows, errors = fit(*OPTIONS, "--covariance")
     found = {row["parameter"]: row for row in rows}
     assert (status, errors) == (0, "")
-    for name, truth in TRUTH.items():
+    truths = TRUTH | {"shape": 1.3, "gamma0": TRUTH["log_rate"] - math.log(1.3)}
+    for name, truth in (each for each in truths.items() if each[0] not in ("log_rate", "power")):
         error = float(found[name]["se"])
         assert float(found[name]["estimate"]) == pytest.approx(truth, abs=3.5 * error)
         assert float(found[name][name]) == pytest.approx(error**2)
@@ -56,7 +57,7 @@ def test_a_link_can_only_raise_the_likelihood(fit):
         ("", "0,11,1", (), "column 'time': this visit is after his event"),
         ("", "new,1,1", (), "column 'id': this ID is not in men.csv"),
         ("", "", ("--covariates", "age"), "men.csv: there is no column 'age'"),
-        ("", "", ("--link", "area"), "--link: 'area' is not"),
+        ("", "", ("--link", "height"), "--link: 'height' is not"),
         ("", "", ("--knots", "3"), "--knots: this is for a spline"),
     ],
 )

@@ -7,13 +7,13 @@ from openpyxl import load_workbook
 
 from desktop_app.records.demonstration import demonstration_store
 from desktop_app.records.problems import InputError, Options
-from desktop_app.records.progress import CancelledError
 from desktop_app.records.source import Source
 from desktop_app.records.storage.database import StoreError
 from desktop_app.records.storage.exporting import export
 from desktop_app.records.storage.store import Store
 from models.catalogue import load_model
 from models.patient import Psa, PsaResult
+from models.progress import CancelledError
 from models.surveillance.assessment import assess
 from tests.men import day, man
 from tests.tables import imported, read

@@ -10,6 +10,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from desktop_app.records.storage import backups, location, reports
+from desktop_app.records.storage.approvals import library
 from desktop_app.records.storage.database import SCHEMA_VERSION, DamagedError, StoreError, claim
 from desktop_app.records.storage.erasing import erase
 from desktop_app.records.storage.store import Store
@@ -57,6 +58,9 @@ def test_a_store_of_every_schema_opens_whole(tmp_path, version):
         )
         if version > 1:
             assert (store.audit()[0].patient, reports.kept(store, "b")[0].report.as_of) == ("9", 2)
+        models = library(store)
+        chosen = models.named(models.defaults[Pathway.DIAGNOSIS])
+        assert chosen.name == ("Ours" if version > 2 else "predict-1.1")
         store.apply({"a": (whole, None)})
     assert len(backups.listed(path)) == (version < SCHEMA_VERSION)
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from desktop_app.records import columns, values
+from desktop_app.records.findings import parse_cause_of_death
 from desktop_app.records.problems import InputError
 from desktop_app.records.values import Conventions
 from models.patient import Bound, Psa
@@ -103,3 +104,21 @@ def test_whatever_is_accepted_reads_back_from_the_screen(column, text):
         value = column.kind.parse(text, PLAIN)
     shown = column.kind.show(value)
     assert column.kind.show(column.kind.parse(shown, PLAIN)) == shown
+
+
+@pytest.mark.parametrize(
+    ("kind", "texts"),
+    [
+        (
+            "death from prostate cancer",
+            ["Prostate cancer", "PCa", "C61", "metastatic prostate ca."],
+        ),
+        (
+            "death from another cause",
+            ["other", "stroke", "I21.9", "non-prostate", "not prostate cancer", "lung cancer"],
+        ),
+        ("death", ["1", "2", "cancer", "yes", "not stated", "C80.9", "P"]),
+    ],
+)
+def test_a_cause_of_death_is_never_guessed(kind, texts):
+    assert {parse_cause_of_death(text) for text in texts} == {kind}

@@ -166,7 +166,10 @@ def test_the_first_start_asks_for_the_cohort_once_and_offers_demonstrations(clin
     window.new_action.trigger()  # a real man never lands among the simulated ones
     assert (window.patients.source.currentIndex(), len(clinician.store.listings())) == (CLINIC, 1)
     again = clinician.start()
-    assert (again.needs_setup, again.consultation.cohort) == (False, "prias-toronto")
+    assert (again.needs_setup, again.consultation.library.defaults["surveillance"]) == (
+        False,
+        "prias-toronto",
+    )
 
 
 def test_search_and_patient_view(clinician, window):

@@ -85,7 +85,7 @@ def test_an_import_is_undone_after_other_patients_were_opened(clinician, window,
 def test_a_printed_report_is_made_again_after_the_record_has_changed(clinician, window, tmp_path):
     printed = clinician.saved_pdf(tmp_path / "first.pdf")
     clinician.fill(window.inputs.details.fields["age_at_surveillance"], "80")
-    window.consultation.set_cohort("prias-kcl")
+    window.consultation.choose_model("prias-kcl")
 
     def again(dialog):
         assert dialog.changes.topLevelItem(0).text(3) == "Age when surveillance began: 66 to 80."

@@ -78,7 +78,12 @@ def test_outcomes_sum_to_one_are_monotone_and_ignore_the_batch(name, patients):
 )
 def test_no_number_only_the_reason(details, reason):
     patient = diagnosed(**details)
-    assert reason in reason_to_withhold(patient, presentation(patient), TODAY).reason
+    assert (
+        reason
+        in reason_to_withhold(
+            patient, presentation(patient), TODAY, load_model("predict-1.1")
+        ).reason
+    )
 
 
 @pytest.mark.parametrize(
@@ -104,7 +109,9 @@ def test_cautions(details, caution):
     patient = diagnosed(**details)
     (found,) = doubts(patient)
     assert caution in found
-    assert reason_to_withhold(patient, presentation(patient), TODAY) is None
+    assert (
+        reason_to_withhold(patient, presentation(patient), TODAY, load_model("predict-1.1")) is None
+    )
 
 
 def test_an_ordinary_man_has_no_caution_but_the_papers_model_owns_up_to_brca():

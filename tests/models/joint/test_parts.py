@@ -65,9 +65,7 @@ def test_scrambled_points_stay_stratified_and_extend():
 @pytest.mark.parametrize("df", [3, 5])
 def test_t_noise_with_censoring(df):
     noise = StudentT(kind="student_t", df=df, scale="sigma")
-    observed = Observed(
-        np.array([2.3, 0.1, 9.0])[:, None, None], np.array([0, -1, 1])[:, None, None]
-    )
+    observed = Observed(*np.array([[2.3, 0.1, 9.0], [0, -1, 1], [1, 1, 1]])[:, :, None, None])
     found = noise.log_likelihood(
         np.full((3, 1, 1), 2.0), observed, Parameters.from_estimates({"sigma": 0.14})
     )

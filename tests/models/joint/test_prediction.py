@@ -5,7 +5,7 @@ from models.catalogue import load_model
 from models.joint import posterior
 from models.joint.likelihood import History, JointDensity, Measurement
 from models.joint.prediction import Prediction
-from models.joint.simulation import simulate_man
+from models.joint.simulation import simulate_men
 from models.surveillance.forecast import PRECISION
 from models.surveillance.period import Surveillance
 from tests.awkward_men import awkward_man
@@ -87,9 +87,9 @@ def test_bands_cover_the_truth_of_simulated_men():
     model, rng = load_model("prias"), np.random.default_rng(11)
     visits, later, covered = np.arange(0, 2.1, 0.5), np.array([4.0]), []
     while len(covered) < 300:
-        man = simulate_man(model.structure, model.estimates, {"age": 66}, 6, rng)
-        measured = man.measure("psa", visits, rng)
-        if man.event_time > 1:
+        man = simulate_men(model.structure, model.estimates, {"age": 66}, 6, rng)
+        measured = man.measure("psa", visits, rng)[:, 0]
+        if man.event_times[0] > 1:
             band = predict(model, history_of(zip(visits, measured, strict=True))).level(
                 "psa", later
             )
@@ -103,7 +103,8 @@ def test_simulated_upgrading_follows_the_cohort_curve():
     model, rng = load_model("prias"), np.random.default_rng(5)
     ages = rng.normal(66, 7.41, 1500)
     times = [
-        simulate_man(model.structure, model.estimates, {"age": a}, 2, rng).event_time for a in ages
+        simulate_men(model.structure, model.estimates, {"age": a}, 2, rng).event_times[0]
+        for a in ages
     ]
     assert np.isfinite(times).mean() == pytest.approx(0.24, abs=3 * np.sqrt(0.24 * 0.76 / 1500))
 

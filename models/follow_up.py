@@ -1,0 +1,52 @@
+"""What became of a man on one pathway, as a cohort needs it."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from models.joint.likelihood import Measurement
+from models.pathway import START_OF, Pathway
+from models.patient import Patient
+from models.period import Period, missing_start
+from models.withheld import Withheld
+
+Own = TypeVar("Own", bound=Period)
+NOT_COVERED = "outside the model's population"
+NO_FOLLOW_UP = "no follow-up"
+
+
+@dataclass(frozen=True, eq=False)
+class Followed:
+    period: Period  # his whole record
+    facts: Mapping[str, float]
+    measurements: tuple[Measurement, ...]
+    time: float  # when the event was found, or follow-up ended
+    event: int  # 0 for none, or the number of its cause
+    free_until: float
+    treated_from: float = math.inf
+
+
+def whole_period(kind: type[Own], patient: Patient, pathway: Pathway) -> Own | str:
+    """Up to his last entry; or why he is left out."""
+    if patient.last_visit is None:
+        return NO_FOLLOW_UP
+    if missing_start(patient, pathway, patient.last_visit):
+        return "no start on this pathway"
+    return kind.of(patient, pathway, patient.last_visit)
+
+
+def lacking(withheld: Withheld) -> str:
+    return f"no {withheld.missing}" if withheld.missing else NOT_COVERED
+
+
+def usable(period: Period, results: Iterable[Measurement], end: float) -> tuple[Measurement, ...]:
+    """Those up to `end`, less any PSA that a drug or an operation has moved."""
+    moved = min((time for time, _ in period.psa_movers), default=math.inf)
+    return tuple(r for r in results if r.time <= (min(end, moved) if r.marker == "psa" else end))
+
+
+def started(period: Period, *pathways: Pathway) -> list[float]:
+    """When he began these later pathways."""
+    days = (getattr(period.patient, START_OF[pathway]) for pathway in pathways)
+    return [period.clock.years(day) for day in days if day and period.clock.start]
