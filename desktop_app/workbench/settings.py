@@ -21,6 +21,7 @@ _EXAMPLES = {
     "knots": "from the events",
     "landmarks": "as in the paper",
     "horizons": "as in the paper",
+    "men": "1,000; or the study's",
     "seed": "1",
     "thresholds": "5, 10, 15",
 }

@@ -178,7 +178,7 @@ class _Report:
         chosen = [best[scenario] for scenario in dict.fromkeys(j.scenario for j in calibrated)]
         for judged in chosen:
             fifths = {m: list(calibration.by_fifths(own)) for m, own in self.alike(judged).items()}
-            drawn.append(charts.by_fifths(_name(judged).capitalize(), fifths, method))
+            drawn.append(charts.by_fifths(f"{self.unit} {_name(judged)}", fifths, method))
         self.draw(drawn)
         for name in map(_name, chosen):
             out.heading(f"By fifths of risk: {self.unit.lower()} {name}")

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import resource
 import subprocess
 import sys
 import time
@@ -27,8 +28,12 @@ def peak_megabytes(process="self"):
     return int(status.partition("VmHWM:")[2].split()[0]) / 1024 + sum(map(peak_megabytes, children))
 
 
+def _children_cpu():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def timed(what, *arguments, status=0):
-    began, peak = time.perf_counter(), 0
+    began, peak, used = time.perf_counter(), 0, _children_cpu()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen([sys.executable, *map(str, arguments)], **quiet)
     while process.poll() is None:
@@ -36,7 +41,8 @@ def timed(what, *arguments, status=0):
             peak = max(peak, peak_megabytes(process.pid))
         time.sleep(0.01)
     assert process.returncode == status, what
-    print(f"{what}: {time.perf_counter() - began:.2f} s, {peak:.0f} MB")
+    seconds, cpu = time.perf_counter() - began, _children_cpu() - used
+    print(f"{what}: {seconds:.2f} s, {cpu:.2f} CPU s, {peak:.0f} MB", flush=True)
 
 
 def until_painted(window, action, *arguments):

@@ -311,7 +311,7 @@ def test_schedules_trade_biopsies_against_delay(run):
         (("validate",), "1,death,7,", "a death needs its cause"),
         (("recalibrate",), "1,death,C61,", "of death from prostate cancer, there are 1 events"),
         (("fit",), "1,last contact,,", "there are 0 events"),
-        (("fit", "--link", "value"), "1,last contact,,", "--link: the form predict has no use"),
+        (("fit", "--link", "value"), "1,death,C61,", "--link: the form predict has no use"),
         (("validate", "--against", "prias"), "1,last contact,,", "a cohort has one pathway"),
         (("validate", "--horizons", "x"), "1,death,C61,", "--horizons: 'x'"),
         (("validate",), "1,last contact,,1", "no man is eligible for diagnosis: outside"),
