@@ -4,10 +4,16 @@ import gc
 import io
 import os
 import sys
+from argparse import Namespace
+from pathlib import Path
 
 from desktop_app.commands.arguments import parser
 
-_NEEDS_QT = (None, "report")
+
+def _needs_qt(arguments: Namespace) -> bool:
+    """The window does, and so does any command that is given a PDF to write."""
+    paths = (value for value in vars(arguments).values() if isinstance(value, Path))
+    return arguments.command is None or any(path.suffix.lower() == ".pdf" for path in paths)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -21,7 +27,7 @@ def main(argv: list[str] | None = None) -> int:
         print(f"Prostate Horizon {version('prostate-horizon')}")
         return 0
 
-    if arguments.command in _NEEDS_QT or getattr(arguments, "report", None):
+    if _needs_qt(arguments):
         from desktop_app.system import obstacle
 
         if message := obstacle(window=arguments.command is None):

@@ -141,4 +141,9 @@ def parser() -> argparse.ArgumentParser:
     export(
         "--pseudonymise", action="store_true", help="codes, no names or free text, shifted dates"
     )
+    check = add("self-check", help="rerun the reference cases, for a pass sheet")
+    check.add_argument(
+        "--out", dest="pass_sheet", type=Path, metavar="OUT", help="a .pdf, .csv, .xlsx or .json"
+    )
+    check.set_defaults(command="self_check")
     return main

@@ -192,6 +192,13 @@ class Command:
                 raise InputError("no stored patient" + " has this ID" * (wanted is not None))
             exporting.export(store, keys, given.out, given.pseudonymise)
 
+    def self_check(self) -> None:
+        from desktop_app.commands.self_check import self_check
+
+        passed, verdict = self_check(self.arguments.pass_sheet)
+        self.failed = not passed
+        _say(verdict)
+
     def _model(self) -> ModelFile:
         name = self.arguments.model
         return _approved_among([name]).get(name.lower()) or load_model(name)
