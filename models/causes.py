@@ -90,6 +90,7 @@ class CompetingCauses(Part):
     radical: str
     radical_interval: tuple[str, str]
     shared_by_hazards: bool = False
+    candidates: tuple[str, ...] = ()  # the facts that a local fit chose its terms from
 
     def parameter_names(self) -> list[str]:
         causes = [*self.prostate_cancer.parameter_names(), *self.other.parameter_names()]

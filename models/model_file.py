@@ -89,6 +89,7 @@ class Population(Sourced):
     follow_up_years: Quartiles | None = None
     # Average risk of the event, by years since the start.
     average_risk: dict[float, float] = Field(default_factory=dict)
+    simulated: bool = False
     facts: dict[str, Spread] = Field(default_factory=dict)  # of a cohort fitted locally
 
 

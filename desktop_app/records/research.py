@@ -17,7 +17,7 @@ from desktop_app.records.numbers import parse_number, style_of
 from desktop_app.records.problems import InputError, Options, quoted
 from desktop_app.records.sources.files import read_sheets
 from desktop_app.records.sources.sheet import HEADER_ROWS
-from models.fitting.cohort import Cohort, Visits
+from models.fitting.cohort import UNNAMED, Cohort, Visits
 from models.joint.part import Array
 
 _ALIASES = {"patientid": "id", "timeyears": "time"}
@@ -166,7 +166,9 @@ def read_cohort(
         men.earlier("event_free_until", ends, ends),
         men.earlier("treated_from", ends, np.inf),
     )
-    centres = np.array([values.tidy(text) for text in men.texts.get(_CENTRE, [""] * len(ends))])
+    centres = np.array(
+        [values.tidy(text) or UNNAMED for text in men.texts.get(_CENTRE, [""] * len(ends))]
+    )
     treated_from[treated_from >= ends] = np.inf
     cohort = Cohort(
         ends, events, clear, treated_from, facts, {"psa": kept}, centres, is_modelled=True

@@ -133,6 +133,9 @@ class JobForm(QWidget):
         at_diagnosis = self._text("pathway") == Pathway.DIAGNOSIS
         form = self._text("form") * ("form" in shown) or ("predict" if at_diagnosis else "joint")
         shown -= set(UNUSED[form]) | (set() if self.statements.isChecked() else set(STATEMENTS))
+        shown -= (
+            {"followed_to"} if self._text("pathway") in ("surveillance", "radiotherapy") else set()
+        )
         shown -= {"trajectory_knots"} if self._text("trajectory") != "spline" else set()
         shown -= {"knots"} if self._text("baseline") == "weibull" else set()
         return shown - ({"thresholds"} if self._text("study") != "schedules" else set())

@@ -1,5 +1,6 @@
 """One job, with its settings as they were typed."""
 
+import datetime
 import math
 import re
 from collections.abc import Mapping
@@ -62,6 +63,15 @@ class Job:
         if not low <= (count := int(text or usual)) <= high:
             raise self.error(name, f"give a number from {low:,} to {high:,}")
         return count
+
+    def date(self, name: str) -> datetime.date | None:
+        try:
+            found: datetime.date | None = values.DATE.parse(
+                self.text(name), values.Conventions(self.options.get("date_order"))
+            )
+        except InputError as error:
+            raise error.at(BY_NAME[name].flag) from None
+        return found
 
     def model(self, name: str) -> ModelFile:
         return self.approved.get(name.lower()) or load_for_research(name)

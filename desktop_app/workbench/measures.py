@@ -82,9 +82,7 @@ def subgroups(cohort: Cohort, is_clinical: bool) -> dict[str, Groups]:
                 for low, high in pairwise([-np.inf, *cuts, np.inf])
             }
     if len(centres := centres_of(cohort)) > 1:
-        found["cohort"] = {
-            f"cohort {name or 'not given'}": cohort.centres == name for name in centres
-        }
+        found["cohort"] = {f"cohort {name}": cohort.centres == name for name in centres}
     return found
 
 
@@ -141,7 +139,7 @@ def _of_a_window(name: str, judged: Judged) -> Iterator[Measure]:
     for fact, system in RISK_GROUPS.items():
         groups = judged.outcomes.facts.get(fact)
         if groups is not None and judged.scores and judged.struck[known := ~np.isnan(groups)].any():
-            theirs, ours = (judged.concordance(ranks, known) for ranks in (groups, judged.risks))
+            theirs, ours = (judged.concordance(ranks, known) for ranks in (groups, judged.ranks))
             own = row._replace(
                 group=system, men=int(known.sum()), events=int(judged.struck[known].sum())
             )
@@ -179,7 +177,7 @@ def _by_subgroup(scored: Scored, cohort: Cohort, groupings: dict[str, Groups]) -
             own = men[main.men]
             if is_estimable(status := Status(main.status.cases[own], main.status.controls[own])):
                 row = _row(scored.name, main)._replace(group=name, men=int(own.sum()), events=None)
-                yield row.scored("auc", scores.auc(main.risks[own], status))
+                yield row.scored("auc", scores.auc(main.ranks[own], status))
 
 
 def _differences(first: Scored, other: Scored) -> Iterator[Measure]:

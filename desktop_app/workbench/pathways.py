@@ -54,10 +54,10 @@ PROTOCOLS = {
         (1, 2, 3, 4, 5, 6), (3,),
         "Men treated by external beam alone for cancer that had not spread, and free of "
         "recurrence and of hormone therapy a year later.",
-        "The first clinical recurrence, metastasis or death from prostate cancer. Any other death, "
-        "or one of no stated cause, censors him.",
-        "Salvage hormone therapy enters the hazard from its start, and ends his PSA series. Any "
-        "other treatment censors him.",
+        "The first clinical recurrence, metastasis, chemotherapy, local salvage or death from "
+        "prostate cancer. Any other death, or one of no stated cause, censors him.",
+        "Salvage hormone therapy enters the hazard from its start, and ends his PSA series. "
+        "Newer hormonal drugs, further radiotherapy and other treatments censor him.",
     ),
     Pathway.METASTATIC: Protocol(
         metastatic.follow, metastatic.is_withheld, on_docetaxel.simulate,

@@ -11,10 +11,10 @@ from desktop_app.records.problems import InputError, quoted
 from desktop_app.records.reader import read_file
 from desktop_app.records.research import read_cohort
 from desktop_app.records.storage.location import existing_store
+from desktop_app.workbench import soundness
 from desktop_app.workbench.job import Job
 from desktop_app.workbench.pathways import PROTOCOLS
 from models.catalogue import DEFAULT_MODELS, load_model
-from models.causes import UNKNOWN_CAUSE
 from models.fitting.cohort import Cohort, Mask, Places
 from models.follow_up import Followed
 from models.joint.part import Array
@@ -26,7 +26,6 @@ from models.validation.forecasts import Forecasts
 from models.validation.landmarks import Guard
 
 MOST_MEN = 200_000
-_NAMED = 5
 # These are defined for one pathway's PSA, on its scale.
 _OWN_TRAJECTORIES = {"radiotherapy": Pathway.RADIOTHERAPY, "biexponential": Pathway.METASTATIC}
 
@@ -65,11 +64,6 @@ class Sample:
         return np.array([is_withheld(man.period.at(0), model) for man in self.men])
 
 
-def _named(places: Sequence[str]) -> str:
-    more = len(places) - _NAMED
-    return "; ".join(places[:_NAMED]) + f"; and {more:,} more" * (more > 0)
-
-
 def _patients(job: Job, progress: Progress) -> tuple[list[Patient], list[str], tuple[str, ...]]:
     """With where each is, and what was not read. To go on without a faulty man would bias."""
     if job.file is None:
@@ -103,6 +97,7 @@ def _research(job: Job, pathway: Pathway | None, models: Sequence[ModelFile]) ->
         raise InputError(
             "the models at diagnosis need a patient table, which has the cause of death"
         )
+    job.refuse("this is for records with dates", "followed_to")
     design, facts = job.design(), {fact for model in models for fact in model.structure.facts}
     unasked = {fact for fact in facts if fact.endswith("_if_asked")}
     named = [
@@ -141,17 +136,21 @@ def _read(job: Job, models: Sequence[ModelFile], progress: Progress) -> Sample:
         reached = {patient.latest_pathway for patient in patients} - {None}
         if (pathway := reached.pop() if len(reached) == 1 else None) is None:
             raise job.error("pathway", "say which pathway these men are to be followed on")
-    follow = PROTOCOLS[pathway].follow
-    found = [follow(man) for man in watched(patients, len(patients), "Following the men", progress)]
+    if closing := job.date("followed_to"):
+        if pathway not in (Pathway.DIAGNOSIS, Pathway.METASTATIC):
+            raise job.error("followed_to", "this is for the pathways whose event is death")
+        patients = [soundness.followed_to(patient, closing) for patient in patients]
+    follow, has_real = PROTOCOLS[pathway].follow, not all(man.simulated for man in patients)
+    found = [
+        "simulated" if man.simulated and has_real else follow(man)
+        for man in watched(patients, len(patients), "Following the men", progress)
+    ]
+    soundness.check(patients, found, places, pathway)
     men = [man for man in found if isinstance(man, Followed)]
     left_out = Counter(man for man in found if isinstance(man, str))
     reasons = ", ".join(f"{reason} ({count:,})" for reason, count in left_out.most_common())
     if not men:
         raise InputError(f"no man is eligible for {pathway}: {reasons or 'there are none'}")
-    if unknown := [
-        p for p, man in zip(places, found, strict=True) if getattr(man, "event", 0) == UNKNOWN_CAUSE
-    ]:
-        raise InputError(f"a death needs its cause, prostate cancer or another: {_named(unknown)}")
     base = models[0] if models else load_model(DEFAULT_MODELS[pathway])
     cohort = Cohort.of(men)
     for model in models:

@@ -9,9 +9,10 @@ from desktop_app.workbench.job import Job
 from desktop_app.workbench.pathways import PROTOCOLS
 from desktop_app.workbench.sample import Sample
 from models.catalogue import untreated_model
-from models.fitting.by_cause import CANDIDATES, Fitted, fit_causes, recalibrate_causes
+from models.fitting.by_cause import Fitted, fit_causes, recalibrate_causes
 from models.fitting.cohort import Cohort
 from models.fitting.layout import Layout
+from models.fitting.local import is_of
 from models.fitting.maximum import Fit, Search
 from models.fitting.nodes import predicting_rule
 from models.model_file import LOCAL, Accuracy, AccuracyWindow, DiagnosisModel, JointModel, ModelFile
@@ -49,10 +50,13 @@ class Scored:
         summary = f"The AUC was {span} (0.5 is chance, 1 is perfect)."
         summary = summary if areas else "No window had enough events to score."
         seen, expected = overall.struck.sum(), overall.expected.sum()
-        summary += f" There were {seen:,.0f} events where it expected {expected:,.0f}."
+        summary += (
+            f" Over all follow-up there were {seen:,.0f} events, and it expected {expected:,.0f}."
+        )
+        men = "simulated men" if cohort.is_simulated else "men of the clinic"
         accuracy = Accuracy(
             provenance=LOCAL, source="The workbench of Prostate Horizon", windows=windows,
-            validation=f"{self.method}, in {len(cohort):,} men of the clinic", summary=summary,
+            validation=f"{self.method}, in {len(cohort):,} {men}", summary=summary,
         )  # fmt: skip
         return self.model.model_copy(update={"accuracy": accuracy, "approval": None})
 
@@ -103,8 +107,13 @@ def score(
         job.refuse("the models at diagnosis have none", "landmarks")
         fixed, years = Fitted(model.structure, model.values, {}), int(model.horizon_years)
         refit = partial(recalibrate_causes, model.structure, model.values)
-        if model.structure.radical in model.local_names:
-            refit = partial(fit_causes, candidates=job.covariates("covariates") or CANDIDATES)
+        if model.structure.candidates:
+            refit = partial(fit_causes, candidates=model.structure.candidates)
+        if seen and not is_of(model.population, cohort):
+            cause = (
+                "these are not the very men that it was fitted to; if it saw none of them, say so"
+            )
+            raise job.error("new_men", cause)
         if not job.text("horizons"):
             horizons = tuple(sorted({min(horizon, years) for horizon in horizons}))
         withheld = sample.withheld_at_diagnosis(model)

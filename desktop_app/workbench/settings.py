@@ -22,6 +22,7 @@ _EXAMPLES = {
     "landmarks": "as in the paper",
     "horizons": "as in the paper",
     "men": "1,000; or the study's",
+    "followed_to": "each man's last entry",
     "seed": "1",
     "thresholds": "5, 10, 15",
 }
@@ -68,6 +69,13 @@ SETTINGS = (
         (*_OF_A_COHORT, "simulate"),
         "for a fit, the one to start from",
         metavar="NAME_OR_FILE",
+    ),
+    Setting(
+        "followed_to",
+        "Followed to",
+        _OF_A_COHORT,
+        "the date up to which every death is known",
+        metavar="DATE",
     ),
     Setting(
         "against",

@@ -115,7 +115,7 @@ def fit_causes(
     whole = CompetingCauses(
         days_per_year=_DAYS_PER_YEAR, prostate_cancer=causes[0], other=causes[1],
         radical=RADICAL, radical_interval=("radical_lower", "radical_upper"),
-        shared_by_hazards=True,
+        shared_by_hazards=True, candidates=tuple(candidates),
     )  # fmt: skip
     return Fitted(whole, values, fits)
 

@@ -13,6 +13,7 @@ from models.joint.structure import Structure
 
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
+UNNAMED = "not given"
 
 
 class FitError(ValueError):
@@ -27,9 +28,20 @@ class Visits:
     times: Array
     values: Array
     sides: Array  # 0 exact; -1 the result lies below the value; +1 above it
+    superseded: Array | None = None  # when a result on a new assay took each one's place
 
     def where(self, chosen: Mask | Places) -> "Visits":
-        return Visits(self.men[chosen], self.times[chosen], self.values[chosen], self.sides[chosen])
+        columns = (self.times, self.values, self.sides)
+        later = None if self.superseded is None else self.superseded[chosen]
+        times, values, sides = (column[chosen] for column in columns)
+        return Visits(self.men[chosen], times, values, sides, later)
+
+    def used_at(self, times: Array) -> "Visits":
+        """By a consultation at each man's time."""
+        used = self.times <= times[self.men]
+        return self.where(
+            used if self.superseded is None else used & (self.superseded > times[self.men])
+        )
 
     @cached_property
     def _by_man(self) -> tuple["Visits", Places]:
@@ -60,6 +72,7 @@ class Cohort:
     visits: Mapping[str, Visits]
     centres: NDArray[np.str_]  # the cohort that each man came from
     is_modelled: bool = False  # the visits' values are on the model's scale already
+    is_simulated: bool = False
 
     @classmethod
     def plain(
@@ -76,16 +89,19 @@ class Cohort:
         visits = {}
         for marker in ("psa", "dre"):
             rows = [
-                (place, result.time, result.value, result.side)
+                (place, result.time, result.value, result.side, man.superseded(result))
                 for place, man in enumerate(men)
                 for result in man.measurements
                 if result.marker == marker
             ]
-            owners, *columns = np.array(rows, float).reshape(-1, 4).T.copy()
+            owners, *columns = np.array(rows, float).reshape(-1, 5).T.copy()
             visits[marker] = Visits(owners.astype(np.intp), *columns)
         times, events, free_until, treated_from = outcomes.T.copy()
-        centres = np.array([man.period.patient.cohort for man in men])
-        return cls(times, events, free_until, treated_from, facts, visits, centres)
+        centres = np.array([man.period.patient.cohort or UNNAMED for man in men])
+        simulated = any(man.period.patient.simulated for man in men)
+        return cls(
+            times, events, free_until, treated_from, facts, visits, centres, False, simulated
+        )
 
     def __len__(self) -> int:
         return len(self.times)
@@ -104,12 +120,12 @@ class Cohort:
             self.times[men], self.events[men], self.free_until[men], self.treated_from[men],
             {name: values[men] for name, values in self.facts.items()},
             {name: visits.of(men) for name, visits in self.visits.items()},
-            self.centres[men], self.is_modelled,
+            self.centres[men], self.is_modelled, self.is_simulated,
         )  # fmt: skip
 
     def known_at(self, free_until: Array, results_until: Array) -> "Cohort":
         """As a consultation would have seen each man."""
-        visits = {n: v.where(v.times <= results_until[v.men]) for n, v in self.visits.items()}
+        visits = {n: v.used_at(results_until) for n, v in self.visits.items()}
         none = np.zeros(len(self))
         return replace(self, times=free_until, events=none, free_until=free_until, visits=visits)
 

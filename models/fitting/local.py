@@ -21,6 +21,7 @@ from models.model_file import (
     DiagnosisModel,
     JointModel,
     ModelFile,
+    Population,
     ResearchModel,
     Uncertainty,
 )
@@ -90,7 +91,8 @@ def population_of(cohort: Cohort, source: str, facts: set[str]) -> dict[str, Any
     known = {name: x for name in sorted(facts) if not np.isnan(x := cohort.facts[name]).any()}
     return {
         "provenance": LOCAL, "source": source, "cohort": "Local",
-        "description": "men of the clinic's own cohort",
+        "description": "simulated men" if cohort.is_simulated else "men of the clinic's own cohort",
+        "simulated": cohort.is_simulated,
         "men": len(cohort), "events": int(np.count_nonzero(cohort.events)),
         "age": _quartiles(cohort.facts.get("age")), "psa": _quartiles(cohort.facts.get("psa")),
         "follow_up_years": _quartiles(cohort.times),
@@ -99,6 +101,13 @@ def population_of(cohort: Cohort, source: str, facts: set[str]) -> dict[str, Any
             for name, x in known.items()
         },
     }  # fmt: skip
+
+
+def is_of(population: Population, cohort: Cohort) -> bool:
+    """Whether a file describes this very cohort."""
+    own = Population.model_validate(population_of(cohort, population.source, set()))
+    same = ("men", "events", "age", "psa", "follow_up_years")
+    return all(getattr(own, name) == getattr(population, name) for name in same)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +135,10 @@ class Local:
             for key, block in (base.parameters if base else {}).items()
             if (own := {name: value for name, value in block.values.items() if name in kept})
         }
-        disclosure = f"This model was {verb} locally, on {len(cohort):,} men."
+        disclosure = (
+            f"This model was {verb} locally, on "
+            f"{len(cohort):,}{' simulated' * cohort.is_simulated} men."
+        )
         for block in blocks.values():
             if "baseline" in block["disclosure"]:  # which is no longer the one that it describes
                 block["disclosure"] = f"Some of its parameters are {block['provenance']}."

@@ -245,6 +245,15 @@ def fit_mixed(
     )
 
 
+def check_treated_events(structure: Structure, cohort: Cohort) -> None:
+    after = sum(link.during == "after" for link in structure.links)
+    try:
+        check_events(cohort.events * (cohort.treated_from < cohort.times), after, {})
+    except FitError as error:
+        advice = "the links value and slope need none"
+        raise FitError(f"after the second treatment {error}; {advice}") from None
+
+
 def fit_joint(
     structure: Structure,
     cohort: Cohort,
@@ -254,12 +263,7 @@ def fit_joint(
     layout = Layout(structure)
     covariates = covariate_values(structure, cohort, structure.hazard_covariates)
     check_events(cohort.events, len(layout.hazard_names), covariates)
-    treated = cohort.treated_from < cohort.times
-    if after := sum(link.during == "after" for link in structure.links):
-        try:
-            check_events(cohort.events * treated, after, {})
-        except FitError as error:
-            raise FitError(f"after the second treatment {error}") from None
+    check_treated_events(structure, cohort)
     start = _marker_start(layout, cohort, known or {})
     start |= level_baseline(structure, cohort, start)
     return Search(layout, cohort, start, layout.names, progress).run()

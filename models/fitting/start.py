@@ -8,7 +8,6 @@ import numpy as np
 from models.fitting.batch import Batch, Outcome
 from models.fitting.cohort import Cohort, FitError
 from models.fitting.layout import Layout
-from models.joint.baseline import Weibull
 from models.joint.parameters import Parameters
 from models.joint.structure import Structure
 from models.joint.trajectory import BasisTrajectory
@@ -72,5 +71,4 @@ def level_baseline(
     expected = (outcome.survived(typical) + outcome.within(typical) / 2).mean()
     if not expected:
         raise FitError("no man is known to have been free of the event for any time")
-    levels = [baseline.log_rate] if isinstance(baseline, Weibull) else baseline.coefficients
-    return flat | dict.fromkeys(levels, math.log(np.mean(cohort.events > 0) / expected))
+    return flat | dict.fromkeys(baseline.levels, math.log(np.mean(cohort.events > 0) / expected))

@@ -11,7 +11,13 @@ from models.fitting.cohort import Cohort, FitError, Places, check_events
 from models.fitting.comparison import centres_of
 from models.fitting.cox import fit_varying
 from models.fitting.estimates import Estimates
-from models.fitting.maximum import Fit, covariate_values, fit_baseline, fit_mixed
+from models.fitting.maximum import (
+    Fit,
+    check_treated_events,
+    covariate_values,
+    fit_baseline,
+    fit_mixed,
+)
 from models.fitting.nodes import BestCurve, Hermite, is_near_normal
 from models.joint.covariate import Covariate
 from models.joint.link import Setting
@@ -85,8 +91,7 @@ def second_stage(
             )
     if cohort.is_interval_censored:
         raise FitError("a Cox model needs the time of each event; fit a joint model instead")
-    if not (cohort.events * (cohort.treated_from < cohort.times)).any():
-        links = [link for link in links if link.kind != "treatment"]
+    check_treated_events(structure, cohort)
     names = [link.coefficient for link in links]
     named = covariate_values(structure, cohort, structure.hazard_covariates)
     check_events(cohort.events, len(named) + len(names), named)
@@ -128,7 +133,5 @@ def fit_two_stage(
     mixed = fit_mixed(structure, cohort, known, progress)
     effects = best_curves(structure, mixed.theta, cohort)
     cox = second_stage(structure, cohort, effects, progress=progress)
-    if missing := {link.coefficient for link in structure.links} - set(cox.names):
-        raise FitError(f"no event follows the second treatment, so {missing.pop()} has no estimate")
     values = mixed.values | cox.by_name
     return TwoStage(mixed, cox, fit_baseline(structure, cohort, values, True, progress))

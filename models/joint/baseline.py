@@ -40,6 +40,11 @@ class LogSpline(_FromEntry):
         return list(self.coefficients)
 
     @property
+    def levels(self) -> tuple[str, ...]:
+        """The parameters that together move the whole log hazard."""
+        return self.coefficients
+
+    @property
     def last_time(self) -> float:
         return self.knots[-1]
 
@@ -67,6 +72,10 @@ class Weibull(_FromEntry):
 
     def parameter_names(self) -> list[str]:
         return [self.log_rate, self.power]
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return (self.log_rate,)
 
     @property
     def last_time(self) -> float:

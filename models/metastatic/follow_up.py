@@ -1,11 +1,22 @@
 """A man's time on docetaxel as an outcome: death from any cause."""
 
-from models.follow_up import NO_FOLLOW_UP, NOT_COVERED, Followed, usable, whole_period
+from models.follow_up import (
+    JOINED_LATE,
+    NO_FOLLOW_UP,
+    NOT_COVERED,
+    Followed,
+    joined_late,
+    usable,
+    whole_period,
+)
 from models.metastatic.guards import later_treatments, reason_to_withhold
 from models.metastatic.period import OnDocetaxel
 from models.model_file import JointModel
 from models.pathway import Pathway
 from models.patient import DEATHS, Patient
+from models.timeline import DAY
+
+_TWO_CYCLES = 42 * DAY
 
 
 def follow(patient: Patient) -> Followed | str:
@@ -19,6 +30,8 @@ def follow(patient: Patient) -> Followed | str:
     end = min([period.now, *deaths])
     if end <= 0:
         return NO_FOLLOW_UP
+    if joined_late(period.psa, _TWO_CYCLES):
+        return JOINED_LATE
     switched = min([end, *(time for time, _ in later_treatments(period))])
     return Followed(period, {}, usable(period, period.psa, switched), end, int(bool(deaths)), end)
 

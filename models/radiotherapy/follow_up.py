@@ -6,7 +6,16 @@ from functools import cache
 import numpy as np
 from scipy.special import ndtri
 
-from models.follow_up import NOT_COVERED, Followed, lacking, started, usable, whole_period
+from models.follow_up import (
+    JOINED_LATE,
+    NOT_COVERED,
+    Followed,
+    joined_late,
+    lacking,
+    started,
+    usable,
+    whole_period,
+)
 from models.joint.part import Array
 from models.joint.points import sobol
 from models.model_file import JointModel
@@ -18,11 +27,15 @@ from models.radiotherapy.period import ENDS_FOLLOW_UP, AfterRadiotherapy
 
 _RECURRENCES = {
     EventKind.CLINICAL_RECURRENCE, EventKind.METASTASIS, EventKind.PROSTATE_CANCER_DEATH,
+    # These are given only for a recurrence, so they date one that was not recorded.
+    EventKind.DOCETAXEL, EventKind.CHEMOTHERAPY, EventKind.PROSTATECTOMY,
+    EventKind.BRACHYTHERAPY, EventKind.FOCAL_THERAPY,
 }  # fmt: skip
+_FIRST_RESULT_YEARS = 13 / 12
 
 
 def follow(patient: Patient) -> Followed | str:
-    """Death from another cause, and any further treatment but hormones, censor him."""
+    """Death from another cause, and other drugs or further radiotherapy, censor him."""
     period = whole_period(AfterRadiotherapy, patient, Pathway.RADIOTHERAPY)
     if isinstance(period, str):
         return period
@@ -35,7 +48,13 @@ def follow(patient: Patient) -> Followed | str:
     end = min([period.now, *again, *endings, *started(period, Pathway.METASTATIC)])
     if end <= 1:
         return "followed for a year or less"
-    recurred = any(time <= end for time, _ in period.events(_RECURRENCES))
+    if joined_late(period.psa, _FIRST_RESULT_YEARS):
+        return JOINED_LATE
+    signs = [
+        *(time for time, _ in period.events(_RECURRENCES)),
+        *started(period, Pathway.METASTATIC),
+    ]
+    recurred = any(time <= end for time in signs)
     facts = dict(period.history().facts) | {"age": period.age or math.nan}
     treated_from = period.hormones_from if period.hormones_from < end else math.inf
     results = usable(period, period.untreated_psa, end)

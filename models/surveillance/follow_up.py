@@ -2,7 +2,16 @@
 
 import math
 
-from models.follow_up import NO_FOLLOW_UP, NOT_COVERED, Followed, started, usable, whole_period
+from models.follow_up import (
+    JOINED_LATE,
+    NO_FOLLOW_UP,
+    NOT_COVERED,
+    Followed,
+    joined_late,
+    started,
+    usable,
+    whole_period,
+)
 from models.joint.likelihood import Measurement
 from models.model_file import JointModel
 from models.pathway import Pathway
@@ -32,6 +41,8 @@ def follow(patient: Patient) -> Followed | str:
     last = found if math.isfinite(found) else max([clear, *(result.time for result in results)])
     if last <= 0:
         return NO_FOLLOW_UP
+    if joined_late(period.psa, 1):
+        return JOINED_LATE
     return Followed(period, {"age": period.age}, results, last, int(math.isfinite(found)), clear)
 
 

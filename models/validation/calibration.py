@@ -76,15 +76,15 @@ class Fifth:
 def by_fifths(judged: Judged) -> Iterator[Fifth]:
     if judged.expected is None or judged.fault:
         return
-    horizon, groups, outcomes = judged.horizon, fifths(judged.risks), judged.outcomes
+    horizon, groups, outcomes = judged.horizon, fifths(judged.ranks), judged.outcomes
     # No biopsy says on which side of the horizon an event fell, so there all of them count.
     struck = outcomes.events if outcomes.is_interval_censored else judged.struck
     for count in counts(groups, struck, judged.expected):
         own, interval = outcomes.where(groups[count.group]), None
         risk = float(observed_risk(own, np.array(horizon), judged.cause))
-        if not outcomes.is_interval_censored and 0 < risk < 1:
+        if not outcomes.is_interval_censored and 1e-9 < risk < 1 - 1e-9:
             error = incidence_error(own.times, own.events, judged.cause, horizon + 1e-12)
-            reach = np.exp(Z_95 * error / (risk * (1 - risk)))  # on the odds
+            reach = np.exp(min(Z_95 * error / (risk * (1 - risk)), 30))  # on the odds
             lower, upper = (float(1 / (1 + (1 / risk - 1) * k)) for k in (reach, 1 / reach))
             interval = lower, upper
         is_known = own.times.max() >= horizon or own.events[own.times.argmax()] > 0

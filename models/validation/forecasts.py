@@ -16,6 +16,7 @@ from models.joint.structure import Structure
 from models.progress import Progress, unwatched
 
 _MOST_STEPS = 16
+_MEN_FOR_THE_SHIFT = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,7 @@ class Predictor:
 class Forecasts:
     times: Array  # (time, man)
     hazards: Array  # cumulative from the landmark, of the risk averaged over his posterior
+    rankings: Array  # the same, but for putting the men in order
     surprises: Array  # (outcome, man): minus the log density of each outcome that was given
     # For the guards: where his latest PSA lies about his curve, and his effects' moments.
     latest_ranks: Array
@@ -55,14 +57,26 @@ class Forecasts:
     spreads: Array  # (man, effect, effect)
 
     def of(self, men: Mask) -> "Forecasts":
-        by_time = (self.times[:, men], self.hazards[:, men], self.surprises[:, men])
+        by_time = (
+            self.times[:, men],
+            self.hazards[:, men],
+            self.rankings[:, men],
+            self.surprises[:, men],
+        )
         return Forecasts(*by_time, self.latest_ranks[men], self.means[men], self.spreads[men])
 
     def hazard(self, times: Array | float) -> Array:
         """At a time for each man, straight between his own."""
-        widths, gains = np.diff(self.times, axis=0), np.diff(self.hazards, axis=0)
+        return self._at(self.hazards, times)
+
+    def rank(self, times: Array | float) -> Array:
+        """Rounded, so that equal risks tie."""
+        return np.round(np.log(np.maximum(self._at(self.rankings, times), 1e-300)), 3)
+
+    def _at(self, hazards: Array, times: Array | float) -> Array:
+        widths, gains = np.diff(self.times, axis=0), np.diff(hazards, axis=0)
         shares = np.clip((times - self.times[:-1]) / np.maximum(widths, 1e-12), 0, 1)
-        return np.asarray(self.hazards[0] + (shares * gains).sum(axis=0))
+        return np.asarray(hazards[0] + (shares * gains).sum(axis=0))
 
     def risk(self, times: Array | float) -> Array:
         return np.asarray(-np.expm1(-self.hazard(times)))
@@ -72,6 +86,15 @@ def cumulative_hazards(men: Batch, theta: Parameters, times: Array, effects: Arr
     """(time, man, node), from the first of each man's times."""
     gains = men.exposure(theta, times[:-1], times[1:], short_spans)(effects)
     return np.concatenate([np.zeros_like(gains[:1]), np.cumsum(gains, axis=0)])
+
+
+def _averaged(
+    men: Batch, theta: Parameters, times: Array, landmarks: Places, effects: Array, shares: Array
+) -> Array:
+    cumulative = cumulative_hazards(men, theta, times, effects)
+    cumulative -= np.take_along_axis(cumulative, landmarks[None, :, None], 0)
+    alive = np.einsum("tmn,mn->tm", np.exp(-cumulative.clip(-60, 60)), shares, dtype=float)
+    return np.asarray(np.log(shares.sum(axis=1, dtype=float) / alive))
 
 
 def _latest_ranks(men: Batch, theta: Parameters, effects: Array, shares: Array) -> Array:
@@ -88,6 +111,33 @@ def _latest_ranks(men: Batch, theta: Parameters, effects: Array, shares: Array) 
     return np.where(side[0, :, 0] * (ranks - 0.5) < 0, 0.5, ranks)
 
 
+def _for_ranking(predictor: Predictor, known: Cohort, times: Array) -> Parameters:
+    """Each man's own parameters, less the part of them that moves every man's hazard alike.
+
+    Leaving out a man who had the event lowers every risk, yet would seem to lower his alone.
+    """
+    structure, theta = predictor.structure, predictor.theta
+    centre, values = theta.values.mean(axis=1, keepdims=True), theta.values.copy()
+    some = np.arange(0, len(known), len(known) // _MEN_FOR_THE_SHIFT + 1)
+    men, rule = Batch(structure, known, some, False), predicting_rule(structure, predictor.plug_in)
+    curves = moments(*posterior(men, Parameters(theta.index, centre), rule))[0].T[..., None]
+    ahead = np.maximum(times[:, some], known.times[some])
+
+    def level(values: Array) -> float:
+        hazards = cumulative_hazards(men, Parameters(theta.index, values), ahead, curves)
+        return float(np.log(hazards[-1] + 1e-300).mean())
+
+    baseline = [theta.index[name] for name in structure.baseline.parameter_names()]
+    levels, usual = [theta.index[name] for name in structure.baseline.levels], level(centre)
+    values[baseline] = centre[baseline]
+    for name in (*structure.hazard_covariates.values(), *(x.coefficient for x in structure.links)):
+        place, moved = theta.index[name], centre.copy()
+        if reach := np.abs(gaps := theta.values[place] - centre[place]).max():
+            moved[place] += reach
+            values[levels] -= gaps / reach * (level(moved) - usual)
+    return Parameters(theta.index, values)
+
+
 def forecast(
     predictor: Predictor,
     known: Cohort,
@@ -98,15 +148,17 @@ def forecast(
     """From the end of each man's time in `known`, at `times` (time, man), which include it."""
     count, size = len(known), predictor.structure.effect_count
     found = Forecasts(
-        times, np.zeros(times.shape), np.zeros((len(became), count)), np.zeros(count),
+        times, np.zeros(times.shape), np.zeros(times.shape), np.zeros((len(became), count)),
+        np.zeros(count),
         np.zeros((count, size)), np.zeros((count, size, size)),
     )  # fmt: skip
     landmarks = np.abs(times - known.times).argmin(axis=0)
+    ranking = _for_ranking(predictor, known, times) if predictor.theta.draws > 1 else None
     for men, theta, effects, shares in predictor.posteriors(known, progress):
-        cumulative = cumulative_hazards(men, theta, times[:, men.men], effects)
-        cumulative -= np.take_along_axis(cumulative, landmarks[None, men.men, None], 0)
-        alive = np.exp(-cumulative.clip(-60, 60))
-        found.hazards[:, men.men] = -np.log(np.einsum("tmn,mn->tm", alive, shares))
+        own = times[:, men.men], landmarks[men.men], effects, shares
+        found.hazards[:, men.men] = found.rankings[:, men.men] = _averaged(men, theta, *own)
+        if ranking:
+            found.rankings[:, men.men] = _averaged(men, ranking.of_men(men.men), *own)
         for place, outcomes in enumerate(became):
             later = Batch(men.structure, replace(outcomes, visits={}), men.men, False)
             chances = Outcome(later, theta, men.cohort.times).log_likelihood(effects)

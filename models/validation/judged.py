@@ -43,6 +43,11 @@ class Judged:
     cause: int = 1
     withheld: int | None = None  # men whom a consultation would have given no number
     more: dict[str, Score] = field(default_factory=dict)
+    ranking: Array | None = None  # where the risks of different men cannot be compared
+
+    @property
+    def ranks(self) -> Array:
+        return self.risks if self.ranking is None else self.ranking
 
     @property
     def events(self) -> float:
@@ -70,13 +75,13 @@ class Judged:
         if self.status is None or self.fault:
             return {}
         found = {
-            "auc": scores.auc(self.risks, self.status),
+            "auc": scores.auc(self.ranks, self.status),
             "brier": scores.brier(self.risks, self.status),
             "scaled_brier": scores.scaled_brier(self.risks, self.status),
             "absolute_error": scores.absolute_error(self.risks, self.status),
         }
         if not self.outcomes.is_interval_censored:
-            found["harrell_c"] = self.concordance(self.risks)
+            found["harrell_c"] = self.concordance(self.ranks)
         return found | self.more
 
     def concordance(self, ranks: Array, among: Mask | slice = slice(None)) -> Score:

@@ -46,7 +46,10 @@ def _exact(
 ) -> Judged:
     risks, status = found.risk(landmark + window), status_at(outcomes, window)
     expected = found.hazard(landmark + np.minimum(outcomes.times, window))
-    return Judged(scenario, landmark, window, men, outcomes, risks, status, expected)
+    ranking = found.rank(landmark + window)
+    return Judged(
+        scenario, landmark, window, men, outcomes, risks, status, expected, ranking=ranking
+    )
 
 
 def at_landmark(
@@ -123,6 +126,7 @@ def at_treatment(
         yield Judged(
             TREATED, None, window, men, outcomes, found.risk(starts + window), status, expected,
             withheld=withheld, more={"epoce": Score.mean(weights * surprises)},
+            ranking=found.rank(starts + window),
         )  # fmt: skip
 
 
@@ -159,7 +163,17 @@ def between_biopsies(
     share = (cases + controls).mean()
     withheld = int(guard(men, starts, found).sum()) if guard else None
     status, outcomes = Status(cases / share, controls / share), since(actual, landmark)
-    yield Judged("", landmark, window, men, outcomes, found.risk(end), status, withheld=withheld)
+    yield Judged(
+        "",
+        landmark,
+        window,
+        men,
+        outcomes,
+        found.risk(end),
+        status,
+        withheld=withheld,
+        ranking=found.rank(end),
+    )
 
 
 def from_the_start(
@@ -183,5 +197,13 @@ def from_the_start(
     survived = found.hazard(actual.free_until)
     expected = hazard_met(survived, actual.events * (found.hazard(actual.times) - survived))
     return Judged(
-        FROM_THE_START, 0, horizon, men, since(actual, 0), found.risk(horizon), None, expected
+        FROM_THE_START,
+        0,
+        horizon,
+        men,
+        since(actual, 0),
+        found.risk(horizon),
+        None,
+        expected,
+        ranking=found.rank(horizon),
     )

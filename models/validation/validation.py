@@ -42,7 +42,8 @@ class Validation:
     @cached_property
     def main(self) -> Judged | None:
         """The window that is drawn: of the first scenario, that with the most events."""
-        scored = [each for each in self.judged if each.scores]
+        aside = (dynamic.CENSORED, dynamic.AS_EVENT, dynamic.TREATED)
+        scored = [each for each in self.judged if each.scores and each.scenario not in aside]
         first = [each for each in scored if each.scenario == scored[0].scenario]
         return max(first, key=lambda each: each.events, default=None)
 

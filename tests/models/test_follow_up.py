@@ -1,12 +1,14 @@
 from datetime import date
 
+import numpy as np
 import pytest
 
 from desktop_app.workbench.pathways import PROTOCOLS
 from models.patient import Biopsy, Event, Patient, Psa, PsaResult
 from models.patient import EventKind as Kind
+from tests.cohorts import cohort_of
 
-RESULTS = [PsaResult(time, Psa(2.0)) for time in (0.5, 1.5, 2.5, 3.5)]
+RESULTS = [PsaResult(time, Psa(2.0)) for time in (0.1, 1.5, 2.5, 3.5)]
 DETAILS = {
     "age": 66,
     "psa_at_diagnosis": Psa(8),
@@ -55,6 +57,11 @@ def outcome(pathway, *entries, **details):
         (
             "radiotherapy",
             [Event(2.0, Kind.PROSTATECTOMY), Event(3.0, Kind.METASTASIS)],
+            (2, 1, 2, 2),
+        ),
+        (
+            "radiotherapy",
+            [Event(2.0, Kind.NEWER_HORMONAL_DRUG)],
             (2, 0, 2, 2),
         ),
         ("radiotherapy", [Event(0.5, Kind.HORMONE_THERAPY)], "outside the model's population"),
@@ -81,3 +88,15 @@ def test_a_missing_detail_is_named_and_treatment_counts_in_the_first_year_only()
             follow(man.with_entries([Event(date(2020, 1, 1), Kind.LAST_CONTACT)])).facts["radical"]
             is radical
         )
+
+
+@pytest.mark.parametrize("pathway", ["surveillance", "radiotherapy", "metastatic"])
+def test_a_man_first_seen_long_after_the_start_brings_no_immortal_time(pathway):
+    assert "joined late" in PROTOCOLS[pathway].follow(Patient(**DETAILS).with_entries(RESULTS[1:]))
+
+
+def test_a_landmark_uses_one_assay_as_a_consultation_does():
+    man = Patient(**DETAILS).with_entries([*RESULTS, Event(2.0, Kind.ASSAY_CHANGE)])
+    cohort = cohort_of("radiotherapy", [man])
+    used = [cohort.known_at(t, t).visits["psa"].times.tolist() for t in np.array([[2.2], [3]])]
+    assert used == [[0.1, 1.5], [2.5]]

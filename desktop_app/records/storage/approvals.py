@@ -47,6 +47,8 @@ def check_approvable(model: ModelFile) -> None:
         raise InputError(f"{model.name} has a marker or covariates that no pathway knows")
     if not model.is_local:
         raise InputError(f"{model.name} was not fitted locally, and needs no approval")
+    if model.population.simulated:
+        raise InputError(f"{model.name} was fitted to simulated men, and is not for real ones")
     if not model.accuracy.windows:
         raise InputError(
             f"{model.name} has no validation to approve: none of its scores is estimable"

@@ -1,6 +1,7 @@
 import json
 from contextlib import closing
 from dataclasses import replace
+from datetime import date
 
 import pytest
 from openpyxl import load_workbook
@@ -11,6 +12,7 @@ from desktop_app.records.storage.location import existing_store
 from models.catalogue import load_model
 from models.patient import Event, EventKind
 from models.radiotherapy.assessment import Extras, assess
+from models.simulating import dated
 from tests import cohorts
 from tests.pdf import pdf_text
 
@@ -25,7 +27,10 @@ ONE_MAN = {
 
 def saved(path, men):
     write_table(
-        path, *patient_table([replace(man, patient_id=str(n)) for n, man in enumerate(men)])
+        path,
+        *patient_table(
+            [replace(man, patient_id=str(n), simulated=False) for n, man in enumerate(men)]
+        ),
     )
     return path
 
@@ -211,7 +216,7 @@ def test_two_stages_by_cohort_and_pooled(run, tmp_path):
     status, rows, errors = run(
         "fit", saved(tmp_path / "men.csv", men), "--form", "two-stage", "--covariates", "log_ipsa"
     )
-    assert (status, "No cox with psa of cohort Small: there are" in errors) == (0, True)
+    assert (status, "No cox with psa of cohort Small: " in errors) == (0, True)
     for centre in ("pooled", "cohort A", "cohort B"):
         assert estimate(rows, parameter="level", cohort=centre) == pytest.approx(4.82, abs=1.5)
     # As in the paper, hormones seem to help only once PSA is allowed for.
@@ -315,6 +320,8 @@ def test_schedules_trade_biopsies_against_delay(run):
         (("validate", "--against", "prias"), "1,last contact,,", "a cohort has one pathway"),
         (("validate", "--horizons", "x"), "1,death,C61,", "--horizons: 'x'"),
         (("validate",), "1,last contact,,1", "no man is eligible for diagnosis: outside"),
+        (("validate",), "0,prostatectomy,,", "many living men have no recent entry"),
+        (("validate",), "1,death,C61,\n70,10,T2,2,0,2,TURP,,", "an entry after his death: row 2"),
         (("validate",), "x,death,,", "row 2, column 'time_years'"),
     ],
 )
@@ -325,3 +332,33 @@ def test_a_bad_cohort_or_setting_is_named(run, table, tmp_path, arguments, rows,
     file, model = table(f"{header}\n70,10,T2,2,0,{rows}\n"), tmp_path / "m.json"
     status, found, errors = run(*arguments, file, "--model", "predict-1.1", "--save", model)
     assert (status, found, message in errors, model.exists()) == (1, [], True, False), errors
+
+
+def test_a_model_of_simulated_men_is_never_approved(run, tmp_path):
+    men, file = tmp_path / "men.csv", tmp_path / "m.json"
+    run("simulate", "--model", "prias", "--men", 300, "--out", men)
+    run("recalibrate", men, "--no-refit", "--save", file)
+    assert "fitted to simulated men" in run("approve", file, "--by", "A")[2]
+
+
+def test_a_file_at_diagnosis_is_scored_as_itself(run, cohort, tmp_path):
+    men, file = cohort("predict-1.1", 2500), tmp_path / "age.json"
+    run("fit", men, "--covariates", "age", "--save", file)
+    rows = run("validate", men, "--model", file)[1]
+    own = estimate(rows, measure="auc", scenario="prostate-cancer death", horizon="5", group="")
+    assert own == pytest.approx(load_model(str(file)).accuracy.windows[0].auc)
+    assert "--new-men" in run("validate", cohort("predict-1.1", 300), "--model", file)[2]
+
+
+def test_a_closing_date_follows_the_living_as_far_as_the_dead(run, tmp_path):
+    drawn = cohorts.patients(load_model("predict-1.1"), 1500, 4)
+    men = [dated(man, date(2005, 1, 1)) for man in drawn]
+    men = [
+        man.with_entries(e for e in man.events if e.kind is not EventKind.LAST_CONTACT)
+        for man in men
+    ]
+    given = ("validate", saved(tmp_path / "men.csv", men), "--pathway", "diagnosis")
+    assert "many living men" in run(*given)[2]
+    rows = run(*given, "--followed-to", "2010-01-01")[1]  # the least follow-up that was simulated
+    ratio = estimate(rows, measure="observed_over_expected", scenario="any death", group="all")
+    assert ratio == pytest.approx(1, abs=0.2)

@@ -1,4 +1,5 @@
 import multiprocessing
+from dataclasses import replace
 
 import pytest
 from openpyxl import load_workbook
@@ -15,7 +16,9 @@ from tests.pdf import pdf_text
 
 @pytest.fixture
 def bench(clinician):
-    men = cohorts.patients(load_model("prias-toronto"), 300, 1)
+    men = [
+        replace(m, simulated=False) for m in cohorts.patients(load_model("prias-toronto"), 300, 1)
+    ]
     clinician.start(one=man(name="A"), **{f"m{n}": each for n, each in enumerate(men)})
     clinician.window.record.open("one")
     clinician.press("Ctrl+B")
@@ -95,7 +98,7 @@ def test_a_doubt_is_asked_and_a_fault_is_in_the_forms_words(clinician, bench, ta
     clinician.pick(bench.form.source, "A patient table")
     clinician.push("Run")
     assert "Choose the cohort's files" in clinician.messages.pop()
-    clinician.pick_file(table("id,age,surveillance_start,date,psa\n1,66,01/02/2020,03/04/2021,5\n"))
+    clinician.pick_file(table("id,age,surveillance_start,date,psa\n1,66,01/02/2020,03/04/2020,5\n"))
     bench.form.file.click()
     clinician.answers = ["ay first"]
     clinician.push("Run")

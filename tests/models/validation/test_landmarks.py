@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from models.catalogue import load_model
+from models.fitting.design import Design, structure_for
 from models.fitting.maximum import Search, fit_joint
 from models.joint.likelihood import History, Measurement
 from models.joint.parameters import Parameters
@@ -154,3 +155,19 @@ def test_the_true_model_is_calibrated_and_another_is_not(name):
         for v in (right, wrong)
     )
     assert other < 0.02 < p
+
+
+def test_leaving_men_out_does_not_rank_them_by_their_outcomes():
+    cohort = simulated(60, 8)
+    alike = structure_for(Design(links=("none",)), cohort)
+    (found,) = landmarks.at_landmark(
+        Predictor(alike, fit_joint(alike, cohort).without_each_man()), cohort, 1.5, [3]
+    )
+    assert found.scores["auc"].estimate == 0.5
+
+
+def test_the_cross_validated_auc_does_not_depend_on_a_covariates_origin():
+    cohort = simulated(120, 9)
+    moved = replace(cohort, facts={"x": cohort.facts["x"] + 70})
+    near, far = (judged(fit_joint(STRUCTURE, c).without_each_man(), c) for c in (cohort, moved))
+    assert far.scores["auc"].estimate == pytest.approx(near.scores["auc"].estimate, abs=0.002)
