@@ -38,9 +38,9 @@ def main(argv: list[str] | None = None) -> int:
 
         return run_window()
 
+    gc.set_threshold(50_000)  # imports and large tables make many objects, and little garbage
     from desktop_app.commands.run import Command
 
-    gc.set_threshold(50_000)  # a large table is millions of objects, and none of them is garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -1,4 +1,4 @@
-"""What Qt needs of a Linux system. Standard library only: the set-up script uses it too."""
+"""What Qt needs of a Linux system. Standard library only: set-up and the build use it too."""
 
 import ctypes
 import os
@@ -30,6 +30,7 @@ _FOR_X11 = {
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
     "libX11-xcb.so.1": "libx11-xcb1",
 }
+_TO_PRINT = {"libcups.so.2": "libcups2"}
 
 
 def _loads(library: str) -> bool:
@@ -40,13 +41,21 @@ def _loads(library: str) -> bool:
     return True
 
 
-def missing_packages(window: bool) -> list[str]:
+def _missing(needed: dict[str, str]) -> list[str]:
     if not sys.platform.startswith("linux"):
         return []
+    return [package for library, package in needed.items() if not _loads(library)]
+
+
+def missing_from_a_build() -> list[str]:
+    """The standalone program can carry only the libraries that its builder has."""
+    return _missing(_TO_DRAW | _FOR_X11 | _TO_PRINT)
+
+
+def missing_packages(window: bool) -> list[str]:
     usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     x11 = window and os.environ.get("QT_QPA_PLATFORM", usual).startswith("xcb")
-    needed = _TO_DRAW | (_FOR_X11 if x11 else {})
-    return [package for library, package in needed.items() if not _loads(library)]
+    return _missing(_TO_DRAW | (_FOR_X11 if x11 else {}))
 
 
 def obstacle(window: bool) -> str:

@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+SYSTEM = runpy.run_path(str(ROOT / "desktop_app" / "system.py"))
 
 
 def run(*command: str | Path) -> None:
@@ -23,14 +24,16 @@ def run(*command: str | Path) -> None:
         sys.exit(f"Set-up failed at: {' '.join(map(str, command))}")
 
 
-def install_system_libraries(window: bool) -> None:
-    system = runpy.run_path(str(ROOT / "desktop_app" / "system.py"))
-    packages = system["missing_packages"](window)
+def try_to_install(packages: list[str]) -> None:
     if packages and os.geteuid() == 0 and shutil.which("apt-get"):
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages)
-    if system["missing_packages"](window):
-        sys.exit(system["obstacle"](window))
+        for command in (["update"], ["install", "-y", "--no-install-recommends", *packages]):
+            subprocess.call(["apt-get", "-qq", *command], stdout=sys.stderr)
+
+
+def install_system_libraries(window: bool) -> None:
+    try_to_install(SYSTEM["missing_packages"](window))
+    if SYSTEM["missing_packages"](window):
+        sys.exit(SYSTEM["obstacle"](window))
 
 
 def install_python_packages(requirements: str) -> None:

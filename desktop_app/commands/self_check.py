@@ -16,7 +16,7 @@ from desktop_app.outlook.frame import TITLES
 from desktop_app.outlook.pathways import SERVICES
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.wording import INTENDED_USE
-from desktop_app.records.files import TABLE_SUFFIXES, write_csv
+from desktop_app.records.files import TABLE_SUFFIXES, Cell, write_csv
 from desktop_app.records.problems import InputError, Options
 from desktop_app.records.reader import read_table
 from desktop_app.records.sources.files import sheet_of
@@ -27,9 +27,9 @@ from models.pathway import Pathway
 CASES = resources.ROOT / "reference-cases.json"
 _SUFFIXES = (*TABLE_SUFFIXES, ".pdf")
 _MEANING = (
-    "A pass shows that this copy calculates as its sources do, not that the models suit your "
-    "patients. Published: from the paper. Authors' code: from their own program. Recomputed: from "
-    "a separate implementation made for this project, which the authors have not checked."
+    "A pass shows that this copy agrees with its sources, not that the models suit your "
+    "patients. Published: from the paper. Authors' code: from their program. Recomputed: by "
+    "a separate program of this project's, which the authors have not checked."
 )
 _SIGNATURE = "Checked by: ______________________________    Signature: ______________________"
 
@@ -121,7 +121,7 @@ def _pass_sheet(results: Results, failures: int) -> Findings:
     verdict = f"{count - failures} of {count} figures are within their tolerance."
     stamp = (version("prostate-horizon"), date.today().isoformat(), platform.node())
     header = ("version", "date", "workstation", "case", "model", "basis", *Check._fields, "source")
-    rows = [
+    rows: list[Sequence[Cell]] = [
         (*stamp, case.name, case.model, case.basis, *check, case.source)
         for case, checks in results
         for check in checks

@@ -51,7 +51,7 @@ def git_url(source):
 def test_the_main_job_in_an_installed_copy(tmp_path, route):
     source, target = tmp_path / "source", tmp_path / "installed å"
     unwanted = shutil.ignore_patterns(
-        ".git", ".venv", ".*_cache", "__pycache__", "build", "*.egg-info"
+        ".git", ".venv", ".*_cache", "__pycache__", "build", "dist", "*.egg-info"
     )
     shutil.copytree(ROOT, source, ignore=unwanted)
     pip("install", "--target", target, route(source))
