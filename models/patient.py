@@ -126,6 +126,7 @@ class Patient:
     simulated: bool = False
     cohort: str = ""  # such as his hospital, for the workbench
     birth_date: date | None = None
+    next_visit: date | None = None  # his next appointment; no model reads it
 
     # Both are of whichever pathway the table is read for. A stored record has neither.
     start_date: date | None = None

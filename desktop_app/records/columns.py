@@ -40,6 +40,9 @@ DETAILS = {
         Column("simulated", "Simulated", values.YES_NO),
         Column("cohort", "Cohort", values.TEXT),
         Column("birth_date", "Born", values.BIRTH_DATE, "dob date_of_birth born birthday"),
+        Column("next_visit", "Next visit", values.CONSULTATION_DATE, "next_visit_date "
+               "next_appointment next_appointment_date date_of_next_appointment next_appt "
+               "next_appt_date date_of_next_visit next_review next_review_date next_follow_up"),
         Column("age", "Age at start", values.AGE, "age_at_start age_years"),
         Column("start_date", "Start", values.DATE, "start"),
         Column("diagnosis_date", "Diagnosed", values.DATE, "date_of_diagnosis diagnosed"),

@@ -1,6 +1,8 @@
 """One man, gathered from the rows of a table."""
 
+import math
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any, NamedTuple
 
 from desktop_app.records import columns
@@ -53,6 +55,14 @@ class Draft:
     unnamed_row: int | None = None
     # For each visit, its row if that gives a grade at diagnosis.
     graded_rows: dict[When, int | None] = field(default_factory=dict)
+    booked_at: float = -math.inf  # the visit whose row gave his next one
+
+    def keep_next_visit(self, index: int, visit: When | None, day: date) -> None:
+        """Each visit's row may name the one after it, so the latest row's stands."""
+        booked_at = -math.inf if visit is None else order(visit)
+        if (booked_at, day) >= (self.booked_at, self.details.get("next_visit", day)):
+            self.booked_at = booked_at
+            self.details["next_visit"], self.detail_rows["next_visit"] = day, index
 
     def keep_detail(self, table: Table, index: int, column: Column, value: Any) -> None:
         earlier = self.details.setdefault(column.name, value)

@@ -55,12 +55,14 @@ def merge(
     withdrawals: Sequence[Withdrawal] = (),
     options: Options | None = None,
 ) -> Patient:
-    """Nothing in the record is overwritten: a detail that differs is a conflict."""
+    """Only his next visit is overwritten: any other detail that differs is a conflict."""
     details, options = {}, options or Options()
     for name, column in DETAILS.items():
         held, given = getattr(record, name), getattr(incoming, name)
         if is_blank(held) or (name == "simulated" and record == Patient()):
             details[name] = given
+        elif name == "next_visit":
+            details[name] = given or held
         elif not is_blank(given) and not same_detail(name, held, given):
             question = None
             if name == "name" and incoming.patient_id:

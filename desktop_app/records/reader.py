@@ -303,12 +303,14 @@ class _Reader:
         for column, kind in ((columns.DIED, death), (columns.LAST_CONTACT, EventKind.LAST_CONTACT)):
             if day := cells.get(column):
                 man.entry_rows.setdefault(Event(day, kind), index)
+        visit = cells.get(columns.DATE, cells.get(columns.YEARS))
+        if day := cells.pop(DETAILS["next_visit"], None):
+            man.keep_next_visit(index, visit, day)
         for column in self.details:
             if column in cells:
                 man.keep_detail(self.table, index, column, cells[column])
         if name := " ".join([cells[column] for column in self.name_parts if column in cells]):
             man.keep_detail(self.table, index, DETAILS["name"], name)
-        visit = cells.get(columns.DATE, cells.get(columns.YEARS))
         if self.has_grades and visit is not None and man.graded_rows.get(visit) is None:
             man.graded_rows[visit] = index if cells.keys() & GRADES else None
         if verdict is not Status.FINAL:

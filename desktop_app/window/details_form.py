@@ -15,6 +15,8 @@ from desktop_app.window.questions import IDENTITY, QUESTIONS, Question, Rows
 from desktop_app.window.style import plain_label
 from models.patient import Patient
 
+_NEXT_VISIT = Question("next_visit", "Next visit", placeholder="if booked")
+
 
 class DetailsForm(QWidget):
     def __init__(self, consultation: Consultation) -> None:
@@ -30,6 +32,7 @@ class DetailsForm(QWidget):
         self.forms = {pathway: self._grid(rows) for pathway, rows in QUESTIONS.items()}
         for form in self.forms.values():
             layout.addWidget(form)
+        self.next_visit = self._grid(((_NEXT_VISIT,),))  # placed by the panel, as help is
         self.help = plain_label(colour=palette.MUTED)
         self.help.setFont(font(11))
         self.help.setAlignment(Qt.AlignmentFlag.AlignTop)

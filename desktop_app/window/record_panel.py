@@ -41,6 +41,7 @@ class RecordPanel(QWidget):
         layout.addWidget(self.details.help, 1)
         layout.addWidget(self._history, 100)
         layout.addWidget(self.as_of)
+        layout.addWidget(self.details.next_visit)
         self._consultation = consultation
         consultation.pathway_changed.connect(self._show_pathway)
         self._show_pathway()

@@ -9,7 +9,7 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO settings VALUES ('surveillance_model', 'prias-kcl'), ('date_order', 'day-first');
 INSERT INTO patients VALUES ('a', '007', 'Test', '{
     "patient_id": "007", "name": "Test", "simulated": true, "cohort": "North",
-    "birth_date": "1955-06-21",
+    "birth_date": "1955-06-21", "next_visit": "2027-08-08",
     "diagnosis_date": "2021-01-01", "surveillance_start": "2021-02-02",
     "radiotherapy_end": "2023-03-03", "docetaxel_start": "2024-04-04",
     "psa_at_diagnosis": {"value": 8.7}, "t_stage": "T1c", "grade_group": 1, "gleason": "3+3",
