@@ -1,0 +1,1 @@
+"""Every man in the store, by risk, change and what is overdue."""
