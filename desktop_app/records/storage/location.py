@@ -14,17 +14,17 @@ from desktop_app.records.storage.store import Store
 _FILE = "patients.sqlite"
 
 
-def _home() -> Path:
+def home() -> Path:
     return Path(
         os.environ.get("PROSTATE_HORIZON_DATA") or user_data_path("prostate-horizon", False)
     )
 
 
 def store_path() -> Path:
-    setting = _home() / "location.txt"
+    setting = home() / "location.txt"
     with reporting(setting):
         if not setting.exists():
-            return _home() / _FILE
+            return home() / _FILE
         folder = Path(setting.read_text(encoding="utf-8").strip())
     # An empty store made in its place would look like lost records.
     if not ((folder / _FILE).exists() or backups.listed(folder / _FILE)):
@@ -64,7 +64,7 @@ def move(store: Store, folder: Path) -> None:
                         shutil.copyfile(file, scratch)
                 moved.append(new)
                 backups.copy(old, new)
-                with replacing(_home() / "location.txt") as scratch:
+                with replacing(home() / "location.txt") as scratch:
                     scratch.write_text(str(folder.resolve()), encoding="utf-8")
         except StoreError:
             lock.close()
