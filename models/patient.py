@@ -119,6 +119,36 @@ ENTRY_LISTS: dict[type[Entry], str] = {
 }
 
 
+class Step(StrEnum):
+    BIOPSY = "biopsy"
+    PSA_TEST = "PSA test"
+    HORMONE_THERAPY = "start of hormone therapy"
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Planned:
+    when: date
+    step: Step
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What he chose, and the dates as they stood that day. Not an Entry: no model may see it."""
+
+    when: date
+    pathway: Pathway
+    option: str
+    plan: tuple[Planned, ...] = ()
+
+    @property
+    def occasion(self) -> tuple[date, int]:
+        """He has one decision for each, and they sort by it."""
+        return self.when, list(Pathway).index(self.pathway)
+
+    def with_plan(self, plan: Iterable[Planned]) -> Self:
+        return replace(self, plan=tuple(sorted(set(plan))))
+
+
 @dataclass(frozen=True, slots=True)
 class Patient:
     patient_id: str = ""
@@ -188,6 +218,8 @@ class Patient:
     scans: tuple[MriScan, ...] = ()
     events: tuple[Event, ...] = ()
 
+    decisions: tuple[Decision, ...] = ()
+
     def entries(self) -> tuple[Entry, ...]:
         return (*self.psa_results, *self.biopsies, *self.examinations, *self.scans, *self.events)
 
@@ -197,6 +229,11 @@ class Patient:
         for entry in sorted(dict.fromkeys(entries), key=lambda entry: order(entry.when)):
             lists[ENTRY_LISTS[type(entry)]].append(entry)
         return replace(self, **{name: tuple(found) for name, found in lists.items()})  # type: ignore[arg-type]
+
+    def with_decisions(self, decisions: Iterable[Decision]) -> Self:
+        """These in place of all his decisions. Of two on one occasion, the last stands."""
+        found = {decision.occasion: decision for decision in decisions}
+        return replace(self, decisions=tuple(found[occasion] for occasion in sorted(found)))
 
     @property
     def is_dated(self) -> bool:

@@ -1,6 +1,6 @@
 """The patient table's columns: their names, their labels on screen, and what they hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from desktop_app.records import values
 from desktop_app.records.numbers import check_unit
@@ -186,6 +186,16 @@ LAST_CONTACT = Column(
 GIVEN_NAME = Column("given_name", "Given name", values.TEXT, "first_name forename forenames")
 FAMILY_NAME = Column("family_name", "Family name", values.TEXT, "last_name surname")
 
+# Of a decision, which has a row for each of its planned dates.
+DECIDED = Column("decision_date", "Date of the decision", values.DATE)
+DECISION_PATHWAY = Column(
+    "decision_pathway", "Pathway of the decision", replace(values.PATHWAY, display=None, choices=())
+)
+OPTION = Column("decision_option", "Option chosen", values.TEXT)
+STEP = Column("decision_step", "Planned step", values.STEP)
+STEP_DATE = Column("decision_step_date", "Date of the planned step", values.CONSULTATION_DATE)
+OF_A_DECISION = (DECIDED, DECISION_PATHWAY, OPTION, STEP, STEP_DATE)
+
 # Of an export, which reads back whole.
 RECORD = Column("record_number", "Record number", values.TEXT)
 RAW = Column("psa_raw", "PSA as written", values.TEXT)
@@ -194,5 +204,6 @@ SOURCE = Column("psa_source", "Source of the PSA", values.TEXT)
 ALL = (
     *DETAILS.values(), *DATING, UNIT, *FINDINGS, TEST, TEST_CODE, RESULT, STATUS, COMPARATOR,
     DIED, CAUSE_OF_DEATH, LAST_CONTACT, GIVEN_NAME, FAMILY_NAME, RECORD, RAW, SOURCE,
+    *OF_A_DECISION,
 )  # fmt: skip
 PSA = PSA_RESULTS.fields["psa"]

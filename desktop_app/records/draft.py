@@ -11,8 +11,8 @@ from desktop_app.records.problems import InputError, Question, quoted
 from desktop_app.records.same_day import SameDayError, one_a_day
 from desktop_app.records.table import Table
 from models.consistency import first_contradiction
-from models.patient import Entry, Patient, Psa, PsaResult
-from models.timeline import When, order
+from models.patient import Decision, Entry, Patient, Planned, Psa, PsaResult
+from models.timeline import When, order, spell
 
 GRADES = {DETAILS["grade_group"], DETAILS["gleason"]}
 BY_THE_LABORATORY = " by the laboratory"
@@ -47,6 +47,7 @@ class Draft:
     details: dict[str, Any] = field(default_factory=dict)
     detail_rows: dict[str, int] = field(default_factory=dict)
     entry_rows: dict[Entry, int] = field(default_factory=dict)
+    decisions: dict[tuple[date, int], Decision] = field(default_factory=dict)
     withdrawals: list[Withdrawal] = field(default_factory=list)
     problems: list[InputError] = field(default_factory=list)
     named_rows: int = 0
@@ -75,12 +76,36 @@ class Draft:
             cause += "; give his age at the start" * (column.name == "age")
             self.problems.append(table.error(InputError(cause, question), index, column))
 
+    def keep_decision(self, table: Table, index: int, cells: dict[Column, Any]) -> None:
+        """From a row that has some cell of one."""
+
+        def refuse(cause: str, column: Column) -> None:
+            self.problems.append(table.error(InputError(cause), index, column))
+
+        has_step = columns.STEP in cells or columns.STEP_DATE in cells
+        for column in columns.OF_A_DECISION[: None if has_step else 3]:
+            if column not in cells:
+                return refuse("this row has part of a decision, but this is empty", column)
+        given = Decision(*(cells[column] for column in columns.OF_A_DECISION[:3]))
+        held = self.decisions.setdefault(given.occasion, given)
+        if held.option != given.option:
+            cause = f"his decision of {spell(held.when)} is {quoted(held.option)} in an earlier row"
+            return refuse(cause, columns.OPTION)
+        if has_step:
+            planned = Planned(cells[columns.STEP_DATE], cells[columns.STEP])
+            if planned.when < held.when:
+                return refuse(f"{spell(planned.when)} is before the decision", columns.STEP_DATE)
+            self.decisions[held.occasion] = held.with_plan([*held.plan, planned])
+        return None
+
     def finish(self, table: Table) -> Patient | None:
         """None where he has a problem."""
         self._check_grades(table)
         if self.problems:
             return None
         patient = Patient(**self.details)
+        if self.decisions:
+            patient = patient.with_decisions(self.decisions.values())
         if self.entry_rows:
             results = (entry for entry in self.entry_rows if type(entry) is PsaResult)
             others = (entry for entry in self.entry_rows if type(entry) is not PsaResult)

@@ -9,8 +9,9 @@ from typing import Any
 
 from desktop_app.records import columns
 from desktop_app.records.columns import DETAILS, LAYOUTS, Column
+from desktop_app.records.decisions import without_free_text
 from desktop_app.records.values import is_blank
-from models.patient import ENTRY_LISTS, Patient, PsaResult
+from models.patient import ENTRY_LISTS, Decision, Patient, Planned, PsaResult
 from models.timeline import When, order
 
 _ORIGIN = {"raw": columns.RAW, "source": columns.SOURCE}
@@ -39,27 +40,41 @@ def _visits(patient: Patient, whole: bool) -> Iterator[dict[Column, object]]:
             yield {dating: when, **found}
 
 
+def _decisions(patient: Patient) -> Iterator[dict[Column, object]]:
+    for decision in patient.decisions:
+        chosen: dict[Column, object] = {
+            columns.DECIDED: decision.when,
+            columns.DECISION_PATHWAY: decision.pathway,
+            columns.OPTION: decision.option,
+        }
+        if not decision.plan:
+            yield chosen
+        for planned in decision.plan:
+            yield chosen | {columns.STEP: planned.step, columns.STEP_DATE: planned.when}
+
+
 def patient_table(
     patients: Sequence[Patient], whole: bool = False
 ) -> tuple[list[str], Iterator[list[str]]]:
-    """A header of the columns in use, and a row for each visit.
+    """A header of the columns in use, and a row for each visit and each date of a decision.
 
     `whole` adds where each result came from, and a number that tells men apart without an ID.
     """
     used = {columns.RECORD, columns.SOURCE, DETAILS["patient_id"]} if whole else set()
     for patient in patients:
-        used.update(_details(patient), *_visits(patient, whole))
-    if len(patients) > 1 and not all(patient.patient_id for patient in patients):
+        used.update(_details(patient), *_visits(patient, whole), *_decisions(patient))
+    if any(not each.patient_id and (len(patients) > 1 or each.decisions) for each in patients):
         used.add(columns.RECORD)
     identity, details = list(DETAILS.values())[:2], list(DETAILS.values())[2:]
     every = [columns.RECORD, *identity, columns.DATE, columns.YEARS, *columns.FINDINGS, *details]
-    header = [column for column in (*every, *_ORIGIN.values()) if column in used]
+    every += [*columns.OF_A_DECISION, *_ORIGIN.values()]
+    header = [column for column in every if column in used]
 
     def rows() -> Iterator[list[str]]:
         for number, patient in enumerate(patients, 1):
             own = {c: c.kind.write(value) for c, value in _details(patient).items()}
             own[columns.RECORD] = str(number)
-            for visit in list(_visits(patient, whole)) or [{}]:
+            for visit in [*_visits(patient, whole), *_decisions(patient)] or [{}]:
                 yield [c.kind.write(visit[c]) if c in visit else own.get(c, "") for c in header]
 
     return [column.name for column in header], rows()
@@ -84,6 +99,12 @@ def pseudonymised(patient: Patient, key: str, secret: str) -> Patient:
         else replace(entry, when=moved(entry.when))
         for entry in patient.entries()
     ]
+    decisions = [
+        Decision(moved(each.when), each.pathway, without_free_text(each.option)).with_plan(
+            Planned(moved(planned.when), planned.step) for planned in each.plan
+        )
+        for each in patient.decisions
+    ]
     details = {name: moved(getattr(patient, name)) for name in DETAILS}
     details |= {"patient_id": f"P-{digest[:6].hex().upper()}", "name": "", "cohort": ""}
-    return Patient(**details).with_entries(entries)
+    return Patient(**details).with_entries(entries).with_decisions(decisions)

@@ -4,7 +4,7 @@ import re
 
 from desktop_app.records.problems import InputError, quoted
 from models.pathway import Pathway
-from models.patient import EventKind, grade_groups
+from models.patient import EventKind, Step, grade_groups
 
 _YES = {"1", "yes", "y", "true", "positive", "present", "ja", "wahr", "oui", "vrai", "sí"}
 _NO = {"0", "no", "n", "false", "negative", "absent", "nein", "falsch", "non", "faux"}
@@ -78,6 +78,13 @@ def parse_pathway(text: str) -> Pathway:
     if text.lower() not in list(Pathway):
         raise InputError(f"{quoted(text)} is not one of these pathways: {', '.join(Pathway)}")
     return Pathway(text.lower())
+
+
+def parse_step(text: str) -> Step:
+    for step in Step:
+        if step.lower() == text.lower():
+            return step
+    raise InputError(f"{quoted(text)} is not one of these steps: {', '.join(Step)}")
 
 
 def parse_examination(text: str) -> bool:

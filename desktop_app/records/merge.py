@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from desktop_app.records.columns import DETAILS
+from desktop_app.records.decisions import united
 from desktop_app.records.draft import BY_THE_LABORATORY, Withdrawal, same_detail
 from desktop_app.records.problems import SKIP, InputError, Options, Question, quoted
 from desktop_app.records.same_day import NOT_KEPT, one_a_day
@@ -71,6 +72,8 @@ def merge(
                     continue
             new, old = (quoted(column.kind.show(value)) for value in (given, held))
             raise InputError(f"{column.label} is {new} here, but {old} in his record", question)
+    if incoming.decisions:
+        record = record.with_decisions(united(record.decisions, incoming.decisions))
     results = _results(record, incoming, withdrawals, options)
     counted = one_a_day(results, record.patient_id, options)
     others = (e for e in (*record.entries(), *incoming.entries()) if not isinstance(e, PsaResult))

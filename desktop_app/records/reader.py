@@ -146,6 +146,7 @@ class _Reader:
             self.name_parts = []
         first = next(([column] for column in _IDENTIFIERS if column in positions), None)
         self.identifiers = first or self.name_parts
+        self.has_decisions = columns.OPTION in positions
         self.has_grades = bool(GRADES & positions.keys())
         self.layouts = [
             layout
@@ -181,7 +182,7 @@ class _Reader:
                 error = InputError("this row does not say whose it is")
                 man.problems.insert(0, table.error(error, man.unnamed_row, self.identifiers[0]))
             said = man.entry_rows or man.withdrawals or man.details.keys() - {"patient_id", "name"}
-            if not (man.problems or said or table.is_export):
+            if not (man.problems or said or man.decisions or table.is_export):
                 self.left_out[f"{table.row_name(man.first_row)} (no results or details)"] += 1
             elif patient := man.finish(table):
                 reading.patients.append(patient)
@@ -311,6 +312,8 @@ class _Reader:
                 man.keep_detail(self.table, index, column, cells[column])
         if name := " ".join([cells[column] for column in self.name_parts if column in cells]):
             man.keep_detail(self.table, index, DETAILS["name"], name)
+        if self.has_decisions and not cells.keys().isdisjoint(columns.OF_A_DECISION):
+            man.keep_decision(self.table, index, cells)
         if self.has_grades and visit is not None and man.graded_rows.get(visit) is None:
             man.graded_rows[visit] = index if cells.keys() & GRADES else None
         if verdict is not Status.FINAL:

@@ -294,6 +294,9 @@ class Table:
             for column in _LISTING_ONLY:
                 if not (of_results and column is columns.STATUS):
                     positions.pop(column, None)
+        if columns.OPTION not in positions:  # a clinic's own 'decision date' means something else
+            for column in columns.OF_A_DECISION:
+                positions.pop(column, None)
         # In a registry, with stages but no visits, the one PSA and grade are those at diagnosis.
         if columns.DETAILS["t_stage"] in positions and not positions.keys() & columns.DATING:
             for finding, name in (

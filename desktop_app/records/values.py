@@ -158,6 +158,7 @@ EVENT = _finding(
     {kind: kind.value for kind in EventKind},
     missing=frozenset({*_MISSING, "no", "none", "0", "active surveillance"}),
 )
+STEP = Kind(lambda text, _: findings.parse_step(text))
 CAUSE_OF_DEATH = Kind(lambda text, _: findings.parse_cause_of_death(text))
 PLANNED = Kind(
     _planned,

@@ -1,6 +1,7 @@
 """What an edit changed, in words, for the audit trail."""
 
 from desktop_app.records.columns import DETAILS, LAYOUTS, EntryLayout
+from desktop_app.records.decisions import plan_in_words
 from models.patient import ENTRY_LISTS, Entry, Patient
 from models.timeline import spell
 
@@ -32,4 +33,9 @@ def describe(before: Patient | None, after: Patient | None) -> str:
         for verb, these, others in (("removed", old, new), ("added", new, old)):
             if changed := [_spelled(layout, entry) for entry in these if entry not in others]:
                 lines.append(f"{layout.title}: {verb} {'; '.join(changed)}.")
+    for verb, one, other in (("removed", before, after), ("added", after, before)):
+        for decision in one.decisions:
+            if decision not in other.decisions:
+                chosen = f"{decision.option} ({decision.pathway}) on {spell(decision.when)}"
+                lines.append(f"Decisions: {verb} {chosen}. {plan_in_words(decision)}".strip())
     return " ".join(lines)

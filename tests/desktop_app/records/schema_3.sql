@@ -33,7 +33,13 @@ INSERT INTO patients VALUES ('a', '007', 'Test', '{
     "events": [{"when": "2021-04-03", "kind": "TURP"},
         {"when": "2025-01-01", "kind": "last contact"},
         {"when": "2025-02-02", "kind": "death from prostate cancer"},
-        {"when": "2025-02-02", "kind": "death from another cause"}]
+        {"when": "2025-02-02", "kind": "death from another cause"}],
+    "decisions": [{"when": "2021-01-15", "pathway": "diagnosis", "option": "Monitoring"},
+        {"when": "2021-05-05", "pathway": "surveillance", "option": "Biopsies every year",
+         "plan": [{"when": "2021-10-03", "step": "PSA test"},
+            {"when": "2022-04-03", "step": "biopsy"}]},
+        {"when": "2023-09-09", "pathway": "radiotherapy", "option": "Start hormone therapy now",
+         "plan": [{"when": "2023-09-09", "step": "start of hormone therapy"}]}]
 }'), ('b', '', '', '{
     "age_at_surveillance": 66.5, "years_from": "surveillance",
     "own_biopsy_dates": [3.0], "psa_results": [{"when": 0.0, "psa": {"value": 5.0}}]
