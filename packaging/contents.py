@@ -67,7 +67,7 @@ def data_files() -> list[tuple[str, str]]:
             files.append((path, str(path.parent.relative_to(ROOT))))
     for path in sorted((ROOT / "docs").iterdir()):
         if path.suffix in (".md", ".png"):
-            files.append((path, "resources/help"))
+            files.append((path, "docs"))
     return [(str(path), folder) for path, folder in files]
 
 

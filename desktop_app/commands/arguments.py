@@ -120,6 +120,9 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("--times", metavar="2,4,6", help="years from the pathway's start")
     report = add("report", parents=[reading, model], help="the printed report, for each man")
     report.add_argument("--out", type=Path, required=True, metavar="X.pdf")
+    report.add_argument("--paper", choices=("A4", "Letter"), help="by default, the locale's")
+    report.add_argument("--clinic", default="", metavar="NAME", help="for the head of each page")
+    report.add_argument("--logo", type=Path, metavar="PICTURE", help="a PNG or JPEG file")
     add(
         "import",
         parents=[_reading_options(importing=True)],

@@ -138,11 +138,15 @@ class Command:
         _, men, _ = self._consultations(model)
         if men:
             from desktop_app.drawing.application import application
+            from desktop_app.drawing.letterhead import LONGEST_NAME, Letterhead, read_logo
             from desktop_app.drawing.report import save_pdf
 
             application(headless=True)
             outlooks = (outlook_of(man, model, as_of, request) for man, as_of in men)
-            save_pdf(self.arguments.out, outlooks)
+            given = self.arguments
+            logo = read_logo(given.logo) if given.logo else b""
+            letterhead = Letterhead(given.clinic[:LONGEST_NAME], logo, given.paper or "")
+            save_pdf(given.out, outlooks, letterhead=letterhead)
 
     def fit(self) -> None:
         from desktop_app.commands.jobs import run_job

@@ -10,6 +10,7 @@ from desktop_app.outlook.content import (
     Figure,
     Figures,
     Heading,
+    Lead,
     Notes,
     Outlook,
     Prose,
@@ -60,6 +61,8 @@ def words(part: Words) -> str:
     match part:
         case Heading():
             return heading(part.text)
+        case Lead():
+            return paragraph(part.text, size=15, bold=True)
         case Prose():
             return "".join(map(paragraph, part.paragraphs))
         case Notes():

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
+    QImage,
     QPagedPaintDevice,
     QPainter,
     QPalette,
+    QPen,
     QTextDocument,
 )
 
@@ -23,6 +25,7 @@ from desktop_app.outlook import palette
 from desktop_app.outlook.chart import Chart
 
 _GAP = 8
+_SMALLEST_SCALE = 0.3
 
 
 class Block(Protocol):
@@ -110,6 +113,78 @@ class Beside:
         painter.restore()
 
 
+@dataclass(frozen=True)
+class Logo:
+    """Against the right margin."""
+
+    image: QImage
+    tall: float
+
+    def height(self, width: float) -> float:
+        return self.tall
+
+    def paint(self, painter: QPainter, width: float) -> None:
+        size = QSizeF(self.image.size()).scaled(
+            width, self.tall, Qt.AspectRatioMode.KeepAspectRatio
+        )
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(QRectF(QPointF(width - size.width(), 0), size), self.image)
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """Lines to write on."""
+
+    lines: int
+    pitch: int = 26
+
+    def height(self, width: float) -> float:
+        return self.lines * self.pitch
+
+    def paint(self, painter: QPainter, width: float) -> None:
+        painter.setPen(QPen(QColor(palette.FAINT), 0.5))
+        for line in range(1, self.lines + 1):
+            painter.drawLine(QLineF(0, line * self.pitch - 1, width, line * self.pitch - 1))
+
+
+@dataclass(frozen=True)
+class Scaled:
+    block: Block
+    scale: float
+
+    def height(self, width: float) -> float:
+        return self.scale * self.block.height(width / self.scale)
+
+    def paint(self, painter: QPainter, width: float) -> None:
+        painter.save()
+        painter.scale(self.scale, self.scale)
+        self.block.paint(painter, width / self.scale)
+        painter.restore()
+
+
+def shrunk(block: Block, width: float, room: float, scale: float = 1) -> Scaled:
+    """At the largest scale, from this one down, at which it fits."""
+    while (scaled := Scaled(block, scale)).height(width) > room and scale > _SMALLEST_SCALE:
+        scale *= 0.97
+    return scaled
+
+
+@dataclass(frozen=True)
+class WholePage:
+    """Shrunk if it must be. Lines to write on take up the room between its body and its foot."""
+
+    body: Sequence[Block]
+    foot: Block
+
+    def within(self, width: float, room: float) -> Block:
+        def page(lines: int) -> Block:
+            return Stack([*self.body, Ruled(lines), self.foot], _GAP)
+
+        least = shrunk(page(2), width, room)
+        spare = max(room - least.height(width), 0) / least.scale
+        return Scaled(page(2 + int(spare / Ruled.pitch)), least.scale)
+
+
 def captioned(chart: Chart, tall: int) -> Block:
     title = Text(markup.paragraph(chart.title, bold=True))
     return Stack([title, Picture(chart, tall), Text(markup.notes([chart.caption]))])
@@ -118,18 +193,22 @@ def captioned(chart: Chart, tall: int) -> Block:
 Header = Callable[[int, int], Block]  # the top of a page, from its number and the count
 
 
-def _paginate(blocks: Sequence[Block], width: float, room: float) -> list[list[Block]]:
+Document = tuple[Sequence[Block | WholePage], Header]
+
+
+def _paginate(blocks: Sequence[Block | WholePage], width: float, room: float) -> list[list[Block]]:
     pages: list[list[Block]] = [[]]
     for block in blocks:
-        if pages[-1] and Stack([*pages[-1], block], _GAP).height(width) > room:
-            pages.append([])
-        pages[-1].append(block)
-    return pages
+        if isinstance(block, WholePage):
+            pages += [[block.within(width, room)], []]
+        elif Stack([*pages[-1], block], _GAP).height(width) > room:
+            pages.append([block])
+        else:
+            pages[-1].append(block)
+    return [page for page in pages if page]
 
 
-def print_pages(
-    device: QPagedPaintDevice, documents: Iterable[tuple[Sequence[Block], Header]]
-) -> None:
+def print_pages(device: QPagedPaintDevice, documents: Iterable[Document]) -> None:
     painter = QPainter()
     if not painter.begin(device):
         raise OSError(errno.EIO, "the printer or file could not be opened")

@@ -5,6 +5,7 @@ description, so nothing is rescaled or prefixed, and axes are painted directly.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -60,11 +61,14 @@ class _DirectAxis(pg.AxisItem):  # type: ignore[misc]
 
 
 class Plot(pg.PlotItem):  # type: ignore[misc]
-    def __init__(self, dots_per_pixel: float | None = None) -> None:
+    def __init__(
+        self, dots_per_pixel: float | None = None, shade: Callable[[str], str] = str
+    ) -> None:
         """`dots_per_pixel` is given for paper, where pens would otherwise be a few dots wide."""
         axes = {side: _DirectAxis(side, maxTickLength=4) for side in ("left", "bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
         self._dots_per_pixel = dots_per_pixel
+        self._shade = shade
         self._drawn: dict[Layer, QGraphicsItem] = {}
         self._axes: dict[str, Axis] = {}
         self.hideButtons()
@@ -73,7 +77,7 @@ class Plot(pg.PlotItem):  # type: ignore[misc]
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setPen(self._pen(palette.RULE, 1))
-            axis.setTextPen(palette.INK)
+            axis.setTextPen(shade(palette.INK))
             axis.setStyle(tickFont=font(_TEXT_PIXELS), hideOverlappingLabels=False, tickAlpha=255)
             axis.label.setFont(font(_TEXT_PIXELS))
 
@@ -107,10 +111,10 @@ class Plot(pg.PlotItem):  # type: ignore[misc]
             item = self.getAxis(side)
             item.setVisible(bool(axis.ticks))
             item.setTicks([list(axis.ticks)])
-            item.setLabel(markup.text(axis.label), color=palette.MUTED)
+            item.setLabel(markup.text(axis.label), color=self._shade(palette.MUTED))
 
     def _pen(self, colour: str, width: float, dashed: bool = False) -> QPen:
-        pen = QPen(QColor(colour), width * (self._dots_per_pixel or 1))
+        pen = QPen(QColor(self._shade(colour)), width * (self._dots_per_pixel or 1))
         pen.setCosmetic(True)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         if dashed:
@@ -127,7 +131,7 @@ class Plot(pg.PlotItem):  # type: ignore[misc]
                 outline = (layer.x + layer.x[::-1], layer.upper + layer.lower[::-1])
                 item = QGraphicsPathItem(pg.arrayToQPath(*map(np.array, outline)))
                 item.setPen(QPen(Qt.PenStyle.NoPen))
-                wash = QColor(layer.colour)
+                wash = QColor(self._shade(layer.colour))
                 wash.setAlphaF(layer.opacity)
                 item.setBrush(wash)
             case Points():
@@ -137,14 +141,14 @@ class Plot(pg.PlotItem):  # type: ignore[misc]
                     symbol=_SYMBOLS[layer.symbol],
                     size=layer.size,
                     pen=self._pen(layer.colour, 0.6 if layer.filled else 1.4),
-                    brush=layer.colour if layer.filled else None,
+                    brush=self._shade(layer.colour) if layer.filled else None,
                     antialias=True,
                     useCache=not self._dots_per_pixel,  # bitmaps, so not for paper
                 )
                 if self._dots_per_pixel:
                     item.setExportMode(True, {"resolutionScale": self._dots_per_pixel})
             case Label():
-                item = pg.TextItem(layer.text, layer.colour, anchor=layer.anchor)
+                item = pg.TextItem(layer.text, self._shade(layer.colour), anchor=layer.anchor)
                 item.setFont(font(_TEXT_PIXELS))
                 item.setPos(layer.x, layer.y)
         return item  # type: ignore[no-any-return]

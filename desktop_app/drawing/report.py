@@ -1,20 +1,33 @@
 """The printed report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, QMarginsF
-from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPdfWriter
+from PySide6.QtGui import QImage, QPagedPaintDevice, QPdfWriter
 
 from desktop_app.drawing import markup
-from desktop_app.drawing.pages import Beside, Block, Header, Stack, Text, captioned, print_pages
+from desktop_app.drawing.letterhead import NO_LETTERHEAD, Letterhead
+from desktop_app.drawing.pages import (
+    Beside,
+    Block,
+    Document,
+    Header,
+    Logo,
+    Stack,
+    Text,
+    WholePage,
+    captioned,
+    print_pages,
+)
 from desktop_app.outlook import palette
 from desktop_app.outlook.content import (
+    Aid,
     Charts,
     Choices,
     Controls,
     Heading,
+    Message,
     Outlook,
     Part,
     Prose,
@@ -25,58 +38,80 @@ from desktop_app.records.files import replacing
 from desktop_app.workbench.findings import Findings
 from models.timeline import spell
 
-_MARGINS_MM = QMarginsF(16, 14, 16, 14)
 _TABLE_ROWS = 12
 _WIDE_TABLE_ROWS = 15
 _NARROW_TABLE = 26  # characters in a row
 
 
-def set_margins(device: QPagedPaintDevice) -> None:
-    device.setPageMargins(_MARGINS_MM, QPageLayout.Unit.Millimeter)
+def print_reports(
+    device: QPagedPaintDevice, outlooks: Iterable[Outlook], letterhead: Letterhead = NO_LETTERHEAD
+) -> None:
+    print_pages(device, _reports(outlooks, letterhead))
 
 
-def print_report(device: QPagedPaintDevice, outlook: Outlook) -> None:
-    print_pages(device, [(list(_blocks(outlook)), _header(outlook))])
+def save_pdf(
+    path: Path,
+    outlooks: Iterable[Outlook],
+    resolution: int = 300,
+    letterhead: Letterhead = NO_LETTERHEAD,
+) -> None:
+    _save(path, _reports(outlooks, letterhead), resolution, letterhead)
 
 
-def save_pdf(path: Path, outlooks: Iterable[Outlook], resolution: int = 300) -> None:
+def _reports(outlooks: Iterable[Outlook], letterhead: Letterhead) -> Iterable[Document]:
     """Each man starts a page."""
-    _save(path, ((list(_blocks(each)), _header(each)) for each in outlooks), resolution)
+    logo = QImage.fromData(letterhead.logo)
+    return ((list(_blocks(each)), _header(each, letterhead.clinic, logo)) for each in outlooks)
 
 
 def save_findings(path: Path, found: Findings) -> None:
     def header(page: int, pages: int) -> Block:
-        about = f"Prostate Horizon workbench · {spell(date.today())} · page {page} of {pages}"
+        about = f"Prostate Horizon · {spell(date.today())} · page {page} of {pages}"
         return Text(markup.paragraph(found.title, size=13, bold=True) + markup.notes([about]))
 
-    _save(path, [(list(_parts([Prose(tuple(found.notes)), *found.parts])), header)], 300)
+    blocks = list(_parts([Prose(tuple(found.notes)), *found.parts]))
+    _save(path, [(blocks, header)], 300, NO_LETTERHEAD)
 
 
-def _save(path: Path, documents: Iterable[tuple[Sequence[Block], Header]], resolution: int) -> None:
+def _save(
+    path: Path, documents: Iterable[Document], resolution: int, letterhead: Letterhead
+) -> None:
     with replacing(path) as scratch:
         writer = QPdfWriter(str(scratch))
         writer.setResolution(resolution)
         writer.setCreator("Prostate Horizon")
         writer.setTitle("Prostate Horizon report")
-        letter = QLocale().territory() in {QLocale.Country.UnitedStates, QLocale.Country.Canada}
-        writer.setPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4)
-        set_margins(writer)
+        letterhead.set_up(writer)
         print_pages(writer, documents)
 
 
-def _header(outlook: Outlook) -> Header:
+def _header(outlook: Outlook, clinic: str, logo: QImage) -> Header:
     def header(page: int, pages: int) -> Block:
-        about = f"Prostate Horizon · {outlook.title} · as of {spell(outlook.as_of)}"
-        return Text(
+        about = (clinic, "Prostate Horizon", outlook.title, f"as of {spell(outlook.as_of)}")
+        words = Text(
             markup.paragraph(identity(outlook.patient), size=13, bold=True)
             + markup.paragraph(SIMULATED * outlook.patient.simulated, palette.ALERT, bold=True)
-            + markup.notes([f"{about} · page {page} of {pages}"])
+            + markup.notes([" · ".join([*filter(None, about), f"page {page} of {pages}"])])
         )
+        return words if logo.isNull() else Beside([(words, 0.82), (Logo(logo, 40), 0.19)])
 
     return header
 
 
-def _blocks(outlook: Outlook) -> Iterator[Block]:
+def message_block(message: Message) -> Block:
+    return Stack(list(_parts([Heading(message.title), *message.parts])), 2)
+
+
+def _his_page(aid: Aid) -> WholePage:
+    *wide, dates, questions = map(message_block, aid.messages)
+    body = [*wide, Beside([(dates, 0.45), (questions, 0.55)]), Text(markup.heading("Your notes"))]
+    return WholePage(body, Text(markup.paragraph(aid.small_print, palette.MUTED, 9)))
+
+
+def _blocks(outlook: Outlook) -> Iterator[Block | WholePage]:
+    if outlook.aid:
+        yield _his_page(outlook.aid)
+        yield Text(markup.heading("For the clinician"))
     yield Text(markup.answer(outlook))
     yield Text(markup.cautions(outlook.cautions))
     yield from _parts(outlook.parts)

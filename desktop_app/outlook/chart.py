@@ -77,6 +77,7 @@ class Chart:
     readings: tuple[Reading, ...]
     y_axis_width: int = 46
     grid: bool = True
+    psa_scale: Literal["", "linear", "log"] = ""  # where its heights are PSA
 
 
 def numbers(values: Iterable[float]) -> Numbers:

@@ -19,6 +19,11 @@ class Prose:
 
 
 @dataclass(frozen=True)
+class Lead:
+    text: str
+
+
+@dataclass(frozen=True)
 class Notes:
     paragraphs: tuple[str, ...]
 
@@ -87,8 +92,22 @@ class Controls:
     name: str
 
 
-Words = Heading | Prose | Notes | Cautions | Alert | Figures | Table
+Words = Heading | Lead | Prose | Notes | Cautions | Alert | Figures | Table
 Part = Words | Charts | Choices | Controls
+
+
+@dataclass(frozen=True)
+class Message:
+    title: str
+    parts: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Aid:
+    """His own page of the report, which the patient view shows one message at a time."""
+
+    messages: tuple[Message, ...]  # the last two are his dates and his questions
+    small_print: str
 
 
 @dataclass(frozen=True)
@@ -105,6 +124,7 @@ class Outlook:
     basis: str = ""  # what the number rests on, shown beside it
     cautions: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()
+    aid: Aid | None = None  # none where his numbers are withheld
 
 
 class Estimate(NamedTuple):

@@ -20,5 +20,5 @@ def framed(
     patient: Patient, known: Patient, model: ModelFile, as_of: When, answer: tuple[str, str]
 ) -> Outlook:
     """`known` is his record as it stood at the consultation."""
-    title, inputs = TITLES[model.pathway], input_tables(known)
+    title, inputs = TITLES[model.pathway], input_tables(known, as_of)
     return Outlook(patient, as_of, title, *answer, inputs, model_name(model), evidence(model))

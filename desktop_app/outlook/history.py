@@ -99,9 +99,17 @@ class PsaPlot:
     def scale(self) -> Scale:
         return _logarithm if self.logarithmic else np.asarray
 
-    @property
-    def _axis_width(self) -> int:
-        return 68 if self.logarithmic else 46
+    def _chart(
+        self,
+        title: str,
+        caption: str,
+        x: Axis,
+        y: Axis,
+        layers: Iterable[Layer],
+        readings: Iterable[Reading],
+    ) -> Chart:
+        chart = Chart(title, caption, x, y, tuple(layers), tuple(readings), psa_scale="linear")
+        return replace(chart, y_axis_width=68, psa_scale="log") if self.logarithmic else chart
 
     def alone(self) -> Chart | None:
         """For a man who gets no fitted curve."""
@@ -109,7 +117,7 @@ class PsaPlot:
             return None
         x, y = time_axis(self.period.clock, 0, max(self.period.now, 1)), self.axis(None)
         layers, readings = self._marks(x, y)
-        return Chart("PSA", self._key(), x, y, tuple(layers), tuple(readings), self._axis_width)
+        return self._chart("PSA", self._key(), x, y, layers, readings)
 
     def axis(self, band: Band | None) -> Axis:
         seen = [result.psa.value for result in self.results]
@@ -129,14 +137,13 @@ class PsaPlot:
         def describe(*figures: float) -> str:
             return "fitted PSA {} ng/mL (range {} to {})".format(*map(psa_figure, figures))
 
-        return Chart(
+        return self._chart(
             "PSA, fitted and forecast",
             f"{self._key()} Shading: 95% range of his true level. {caption}".strip(),
             x,
             y,
             (*band_layers(band, self.period.now, palette.ACCENT, self.scale), *marks, *points),
             (*readings, *band_readings(band, self.period, describe)),
-            self._axis_width,
         )
 
     def _marks(self, x: Axis, y: Axis) -> tuple[list[Layer], list[Reading]]:

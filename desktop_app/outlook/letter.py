@@ -5,6 +5,7 @@ from desktop_app.outlook.content import (
     Cautions,
     Figures,
     Heading,
+    Lead,
     Notes,
     Outlook,
     Part,
@@ -15,10 +16,12 @@ from desktop_app.outlook.wording import SIMULATED, identity
 from models.timeline import spell
 
 
-def _lines(part: Part) -> list[str]:
+def lines(part: Part) -> list[str]:
     match part:
         case Heading():
             return [f"{part.text}:"]
+        case Lead():
+            return [part.text]
         case Prose() | Notes():
             return list(part.paragraphs)
         case Cautions():
@@ -41,9 +44,9 @@ def letter(outlook: Outlook) -> str:
     heading = [identity(outlook.patient), f"{outlook.title}, as of {spell(outlook.as_of)}"]
     paragraphs = [
         [SIMULATED] * outlook.patient.simulated + heading,
-        _lines(Figures(outlook.observed)),
+        lines(Figures(outlook.observed)),
         [outlook.headline, outlook.explanation, outlook.basis],
-        *map(_lines, (Cautions(outlook.cautions), *outlook.parts)),
+        *map(lines, (Cautions(outlook.cautions), *outlook.parts)),
         [f"Model: {outlook.model}."],
     ]
     return "\n\n".join(filter(None, ("\n".join(filter(None, p)) for p in paragraphs))) + "\n"

@@ -17,11 +17,11 @@ from models.timeline import DAY, DAYS_PER_YEAR, Clock
 
 # What each shows, his years on surveillance, and a seed whose draw shows it.
 _CASES = (
-    ("Steady PSA", 2.5, 1),
-    ("Rising PSA", 3.0, 4),
-    ("First year", 0.75, 2),
+    ("Steady PSA", 2.5, 10),
+    ("Rising PSA", 2.5, 34),
+    ("First year", 0.75, 9),
     ("Worrying MRI", 2.0, 5),
-    ("Upgraded", 1.5, 7),
+    ("Upgraded", 1.5, 11),
 )
 
 

@@ -1,4 +1,4 @@
-"""The choices that a clinic makes once: its cohort, and how it types dates."""
+"""The choices that a clinic makes once: its cohort, how it types dates, and its letterhead."""
 
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import (
@@ -14,11 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop_app.drawing.letterhead import Letterhead
 from desktop_app.outlook import palette
 from desktop_app.outlook.evidence import cohort_table
 from desktop_app.outlook.wording import INTENDED_USE
 from desktop_app.records import dates
 from desktop_app.records.storage.approvals import Library
+from desktop_app.window.letterhead_form import LetterheadForm
 from desktop_app.window.style import plain_label, title_label
 from models.model_file import JointModel
 from models.pathway import Pathway
@@ -38,7 +40,12 @@ _ROW_HEIGHT = 28
 
 class ClinicSetup(QDialog):
     def __init__(
-        self, parent: QWidget, library: Library, date_order: str | None, first: bool
+        self,
+        parent: QWidget,
+        library: Library,
+        date_order: str | None,
+        letterhead: Letterhead,
+        first: bool,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Clinic settings")
@@ -72,6 +79,7 @@ class ClinicSetup(QDialog):
         month_first = QLocale().dateFormat(QLocale.FormatType.ShortFormat).startswith("M")
         proposed = dates.MONTH_FIRST if month_first else dates.DAY_FIRST
         self.date_order.setCurrentIndex(self.date_order.findData(date_order or proposed))
+        self.letterhead = LetterheadForm(letterhead)
         self.demonstration = QCheckBox("Show simulated demonstration patients")
         self.demonstration.setChecked(first)
         buttons = QDialogButtonBox(
@@ -88,13 +96,16 @@ class ClinicSetup(QDialog):
         layout.addWidget(self.table)
         layout.addWidget(plain_label(_KEY, palette.MUTED))
         layout.addLayout(form)
+        layout.addWidget(self.letterhead)
         layout.addWidget(self.demonstration)
         layout.addWidget(plain_label(INTENDED_USE, palette.MUTED))
         layout.addWidget(buttons)
         self.demonstration.setVisible(first)
+        self.setMinimumHeight(layout.totalHeightForWidth(self.minimumSizeHint().width()))
 
     def choices(self) -> dict[str, str]:
         return {
             "surveillance_model": self._models[self.table.currentRow()].name.lower(),
             "date_order": self.date_order.currentData(),
+            **self.letterhead.chosen().settings(),
         }

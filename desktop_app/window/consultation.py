@@ -8,9 +8,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from desktop_app.outlook.change import latest_change
 from desktop_app.outlook.content import Outlook
 from desktop_app.outlook.request import Medium, Request
+from desktop_app.outlook.what_if import WhatIf
 from desktop_app.records.storage.approvals import Library
+from desktop_app.window.faults import log
 from desktop_app.window.open_record import OpenRecord
 from desktop_app.window.worker import Worker
 from models.model_file import ModelFile
@@ -21,9 +24,14 @@ from models.timeline import When
 Engine = Callable[[Patient, ModelFile, When, Request], Outlook]
 _NO_PATIENT = "Choose a patient, add a new one, or import a table."
 _MIDNIGHT_CHECK_MS = 60_000
+_EXPLAIN_AFTER_MS = 30
+
+
+_SUPPOSING = "A “what if” is on screen. Close it first: it is not his real outlook."
 
 
 def _failure(error: Exception) -> str:
+    log(error)
     return f"The outlook could not be worked out ({type(error).__name__}). His record is safe."
 
 
@@ -32,6 +40,7 @@ class Consultation(QObject):
     stale = Signal()  # the same man's outlook is being recomputed
     withdrawn = Signal(str)  # there is no outlook, for this reason
     refused = Signal(str)  # nor can there be one to print or copy
+    explained = Signal(object)  # the Change that his latest result made, or None
     as_of_changed = Signal()
     pathway_changed = Signal()  # or its model
 
@@ -44,6 +53,8 @@ class Consultation(QObject):
         self.outlook: Outlook | None = None
         self.chosen_as_of: When | None = None
         self.follows_last_visit = False
+        self.what_if: WhatIf | None = None
+        self._supposed_from: object = None
         self._chosen_models: dict[Pathway, str] = {}
         self._engine = engine
         self._faults: dict[object, str] = {}
@@ -51,6 +62,9 @@ class Consultation(QObject):
         self._worker, self._sender = Worker(self), Worker(self)
         self._worker.finished.connect(self._arrived)
         self._worker.failed.connect(lambda error: self.withdrawn.emit(_failure(error)))
+        self._explainer = Worker(self)
+        self._explainer.finished.connect(self.explained)
+        self._explainer.failed.connect(log)
         self._sender.finished.connect(lambda deliver: deliver())
         self._sender.failed.connect(lambda error: self.refused.emit(_failure(error)))
         record.switched.connect(self._switched)
@@ -79,6 +93,11 @@ class Consultation(QObject):
     def fault(self) -> str:
         return next(filter(None, self._faults.values()), "")
 
+    @property
+    def obstacle(self) -> str:
+        """Why what is on screen cannot be taken for his record."""
+        return _SUPPOSING if self.what_if else self.fault
+
     def set_as_of(self, when: When | None, last_visit: bool = False) -> None:
         self.chosen_as_of, self.follows_last_visit = when, last_visit
         self.refresh()
@@ -101,6 +120,16 @@ class Consultation(QObject):
         self.request = replace(self.request, **changes)
         self.refresh()
 
+    def suppose(self, what_if: WhatIf | None) -> None:
+        self.what_if, self._supposed_from = what_if, self._grounds
+        self.refresh()
+
+    @property
+    def _grounds(self) -> object:
+        """A what-if goes on from these, and ends when they change."""
+        patient = self.record.patient or Patient()
+        return self.record.key, self.pathway, self.as_of, patient.entries()
+
     def set_fault(self, field: object, message: str) -> None:
         """While a field shows text that is not in the record, no outlook matches the screen."""
         if self._faults.get(field, "") != message:
@@ -109,8 +138,8 @@ class Consultation(QObject):
 
     def send(self, medium: Medium, action: Callable[[Outlook], None]) -> None:
         """Act on the outlook of the inputs now on screen; dropped if they change first."""
-        if self.fault or self.record.patient is None:
-            self.refused.emit(self.fault or _NO_PATIENT)
+        if self.obstacle or self.record.patient is None:
+            self.refused.emit(self.obstacle or _NO_PATIENT)
         else:
             job = self._job(self.record.patient, replace(self.request, medium=medium))
             self._sender.submit(lambda: partial(action, job()))
@@ -118,7 +147,10 @@ class Consultation(QObject):
     def refresh(self) -> None:
         self.outlook = None
         self._sender.abandon()
+        self._explainer.abandon()
         self._today = date.today()
+        if self.what_if and self._supposed_from != self._grounds:
+            self.what_if = None
         self.as_of_changed.emit()
         if self.record.patient is None or self.fault:
             self._worker.abandon()
@@ -128,11 +160,17 @@ class Consultation(QObject):
             self._worker.submit(self._job(self.record.patient, self.request))
 
     def close(self) -> None:
+        self.outlook = None
         self._worker.close()
         self._sender.close()
+        self._explainer.close()
 
     def _job(self, patient: Patient, request: Request) -> Callable[[], Outlook]:
-        return partial(self._engine, patient, self.model, self.as_of, request)
+        if not (what_if := self.what_if):
+            return partial(self._engine, patient, self.model, self.as_of, request)
+        supposed, model = what_if.applied(patient, self.as_of), self.model
+        job = partial(self._engine, supposed, model, what_if.when, request)
+        return lambda: what_if.marked(job(), model.pathway)
 
     def _switched(self) -> None:
         """Each man starts from the defaults, and only the clinician's favourite view stays."""
@@ -148,3 +186,10 @@ class Consultation(QObject):
     def _arrived(self, outlook: Outlook) -> None:
         self.outlook = outlook
         self.ready.emit(outlook)
+        # Once the outlook is painted, since both would want the interpreter.
+        QTimer.singleShot(_EXPLAIN_AFTER_MS, self, partial(self._explain, outlook))
+
+    def _explain(self, outlook: Outlook) -> None:
+        if outlook is self.outlook:
+            job = partial(latest_change, outlook.patient, self.model, outlook.as_of, self.request)
+            self._explainer.submit(job)

@@ -32,23 +32,6 @@ _CALENDAR_ADVICE = (
 )
 
 
-def record_decision(parent: QWidget, consultation: Consultation) -> str:
-    """What was done, or why nothing could be, for the status bar."""
-    # A shortcut moves no focus, so text still in a field would not yet be in the record.
-    if focused := parent.focusWidget():
-        focused.clearFocus()
-        if focused.isVisible():
-            focused.setFocus()
-    if consultation.record.patient is None:
-        return "Choose a patient before recording a decision."
-    if consultation.fault:
-        return f"No decision can be recorded yet. {consultation.fault}"
-    dialog = DecisionDialog(parent, consultation)
-    dialog.exec()
-    dialog.deleteLater()
-    return dialog.message
-
-
 def _row(*parts: QWidget | None) -> QHBoxLayout:
     row = QHBoxLayout()
     for part in parts:

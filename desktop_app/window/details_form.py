@@ -1,7 +1,7 @@
 """A man's details: who he is, and what the pathway on screen needs."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QToolButton, QToolTip, QVBoxLayout, QWidget
 
 from desktop_app.drawing import markup
@@ -74,7 +74,18 @@ class DetailsForm(QWidget):
         hint.setFixedWidth(14)
         hint.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         hint.setToolTip(markup.paragraph(self._questions[field].help))
-        hint.clicked.connect(lambda: QToolTip.showText(QCursor.pos(), hint.toolTip()))
+
+        def explain() -> None:
+            QToolTip.showText(hint.mapToGlobal(hint.rect().center()), hint.toolTip())
+
+        hint.clicked.connect(explain)
+        action = QAction(
+            field,
+            shortcut=QKeySequence("Shift+F1"),
+            shortcutContext=Qt.ShortcutContext.WidgetShortcut,
+        )
+        action.triggered.connect(explain)
+        field.addAction(action)
         return hint
 
     def _explain(self, _: QWidget | None, focused: QWidget | None) -> None:

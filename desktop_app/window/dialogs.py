@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from desktop_app.records.problems import InputError
 from desktop_app.records.storage.database import StoreError
@@ -20,10 +20,14 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageB
     return box
 
 
+def run(dialog: QDialog) -> int:
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return answer
+
+
 def tell(parent: QWidget | None, text: str, warning: bool = True) -> None:
-    box = _box(parent, QMessageBox.Icon.Warning if warning else QMessageBox.Icon.Information, text)
-    box.exec()
-    box.deleteLater()
+    run(_box(parent, QMessageBox.Icon.Warning if warning else QMessageBox.Icon.Information, text))
 
 
 def ask(parent: QWidget | None, text: str, answers: Sequence[tuple[str, str]]) -> str | None:
@@ -34,8 +38,7 @@ def ask(parent: QWidget | None, text: str, answers: Sequence[tuple[str, str]]) -
         for value, label in answers
     ]
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.exec()
-    box.deleteLater()
+    run(box)
     return next((value for button, value in buttons if button is box.clickedButton()), None)
 
 

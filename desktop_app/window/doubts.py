@@ -10,6 +10,7 @@ from desktop_app.records.laboratory import test_question
 from desktop_app.records.problems import InputError, Options, Question, quoted
 from desktop_app.records.reader import NAME_COLUMNS
 from desktop_app.window.style import Picker, plain_label, sentence
+from desktop_app.window.theme import shade
 
 _MOST_AT_ONCE = 30
 
@@ -81,7 +82,9 @@ class Doubts(QScrollArea):
                 self._add(name, problem.question if isinstance(name, tuple) else None)
             self.rows[name].label.setText(sentence(problem, capital=False))
         for name, row in self.rows.items():
-            row.label.setStyleSheet(f"color: {palette.ALERT if name in open_ else palette.MUTED}")
+            row.label.setStyleSheet(
+                f"color: {shade(palette.ALERT if name in open_ else palette.MUTED)}"
+            )
         self.setVisible(bool(self.rows))
         self.setFixedHeight(min(46 * len(self.rows), 190))
 

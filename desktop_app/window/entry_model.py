@@ -15,6 +15,7 @@ from desktop_app.records.reader import build_entry
 from desktop_app.records.values import is_blank
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import sentence
+from desktop_app.window.theme import shade
 from models.patient import ENTRY_LISTS, Entry, Patient, PsaResult
 from models.timeline import order
 
@@ -80,9 +81,9 @@ class EntryModel(QAbstractTableModel):
             return markup.paragraph(f"Written as {quoted(entry.raw)}. Source: {entry.source}.")
         if role == _Role.ForegroundRole:
             unused = is_new or order(self.entries[row].when) > order(self.consultation.as_of)
-            return QColor(palette.FAINT) if unused else None
+            return QColor(shade(palette.FAINT)) if unused else None
         if role == _Role.BackgroundRole and is_new and self._draft:
-            return QColor(palette.CAUTION_WASH)
+            return QColor(shade(palette.CAUTION_WASH))
         if (
             role == _Role.FontRole
             and index.column() == 1

@@ -9,13 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
-from desktop_app.outlook import palette
 from desktop_app.records.amending import amended, implied
 from desktop_app.records.columns import DETAILS
 from desktop_app.records.problems import InputError
 from desktop_app.records.values import Kind
 from desktop_app.window.consultation import Consultation
-from desktop_app.window.style import Picker
+from desktop_app.window.style import Picker, alarming
 from models.patient import Patient
 
 _NOBODY = Patient()
@@ -78,9 +77,7 @@ class Field(QLineEdit):
     def _set_fault(self, fault: str) -> None:
         if fault != self.fault:
             self.fault = fault
-            self.setStyleSheet(
-                f"color: {palette.ALERT}; background: {palette.ALERT_WASH}" * bool(fault)
-            )
+            self.setStyleSheet(alarming() * bool(fault))
             self.consultation.set_fault(self, fault)
 
 

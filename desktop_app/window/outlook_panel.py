@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QVBoxLayout, QWidget
 
@@ -21,6 +21,7 @@ from desktop_app.window.rich_text import RichText
 from desktop_app.window.scenario_controls import ScenarioControls
 from desktop_app.window.schedule_controls import ScheduleControls
 from desktop_app.window.style import plain_label
+from desktop_app.window.theme import shade
 
 # Most results arrive sooner, and a veil that came and went on every edit would flicker.
 _VEIL_AFTER_MS = 100
@@ -28,8 +29,11 @@ Widget = TypeVar("Widget", bound=QWidget)
 
 
 class OutlookPanel(QScrollArea):
+    psa_dragged = Signal(float)
+
     def __init__(self, consultation: Consultation) -> None:
         super().__init__(widgetResizable=True)
+        self.setAccessibleName("His outlook")
         self.setFrameShape(QFrame.Shape.NoFrame)
         # Always there, so that the charts do not change width when the content grows.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -56,7 +60,8 @@ class OutlookPanel(QScrollArea):
 
         self.veil = QLabel("Updating…", self, alignment=Qt.AlignmentFlag.AlignCenter)
         self.veil.hide()
-        self.veil.setStyleSheet(f"background: rgba(255, 255, 255, 205); color: {palette.MUTED}")
+        mist = shade(palette.PAPER).replace("#", "#cd")  # four fifths opaque
+        self.veil.setStyleSheet(f"background: {mist}; color: {shade(palette.MUTED)}")
         self.veil.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._veil_timer = QTimer(self, singleShot=True, interval=_VEIL_AFTER_MS)
         self._veil_timer.timeout.connect(self.veil.show)
@@ -117,7 +122,7 @@ class OutlookPanel(QScrollArea):
         if isinstance(part, Controls):
             return self.controls[part.name]
         if isinstance(part, Charts):
-            charts = pooled(ChartRow)
+            charts = pooled(lambda: ChartRow(self.psa_dragged.emit))
             charts.show_charts(part, min(max(self.height() - 700, 0), 500) // 4)
             return charts
         if isinstance(part, Choices):

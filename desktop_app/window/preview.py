@@ -15,6 +15,7 @@ from desktop_app.records.problems import InputError
 from desktop_app.records.reader import Reading
 from desktop_app.window.entry_model import Index
 from desktop_app.window.style import Picker
+from desktop_app.window.theme import shade
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
@@ -52,7 +53,7 @@ class _Understood(QAbstractTableModel):
         text, colour = self._understood(self.table.rows[index.row() - 1], index.column())
         if index.row() - 1 in self.table.skipped:
             colour = palette.FAINT
-        return text if role == _Role.DisplayRole else QColor(colour)
+        return text if role == _Role.DisplayRole else QColor(shade(colour))
 
     def _understood(self, row: list[str], position: int) -> tuple[str, str]:
         text, column = row[position] if position < len(row) else "", self.meanings.get(position)

@@ -1,45 +1,64 @@
-"""Sending the outlook to a printer, a PDF file or the clipboard."""
+"""Sending outlooks to a printer, a PDF file or the clipboard.
+
+Each function returns what to tell the user, or nothing if nothing was sent.
+"""
+
+from collections.abc import Sequence
 
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication, QWidget
 
-from desktop_app.drawing.report import print_report, save_pdf, set_margins
+from desktop_app.drawing.letterhead import NO_LETTERHEAD, Letterhead
+from desktop_app.drawing.report import print_reports, save_pdf
 from desktop_app.outlook.content import Outlook
 from desktop_app.outlook.letter import letter
 from desktop_app.window import dialogs
+from desktop_app.window.print_preview import PrintPreview
 
 
-def send_to_printer(parent: QWidget, outlook: Outlook) -> str:
-    """Like its neighbours, returns what to tell the user, or nothing if nothing was sent."""
+def _printer(letterhead: Letterhead) -> QPrinter:
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName("Prostate Horizon report")
-    set_margins(printer)
+    letterhead.set_up(printer)
+    return printer
+
+
+def send_to_printer(parent: QWidget, outlooks: Sequence[Outlook], letterhead: Letterhead) -> str:
+    printer = _printer(letterhead)
     dialog = QPrintDialog(printer, parent)
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    if not accepted:
+    if not dialogs.run(dialog):
         return ""
     try:
-        print_report(printer, outlook)
+        print_reports(printer, outlooks, letterhead)
     except OSError as error:
-        dialogs.tell(parent, f"The report was not printed: {error.strerror}.")
+        dialogs.tell(parent, f"Nothing was printed: {error.strerror}.")
         return ""
-    return "The report was sent to the printer."
+    return f"The {'report was' if len(outlooks) == 1 else 'reports were'} sent to the printer."
 
 
-def export_pdf(parent: QWidget, outlook: Outlook) -> str:
+def print_one(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
+    return send_to_printer(parent, [outlook], letterhead)
+
+
+def export_pdf(parent: QWidget, outlook: Outlook, letterhead: Letterhead = NO_LETTERHEAD) -> str:
     path = dialogs.choose_file(parent, "Save the report", "report.pdf", {"PDF": ".pdf"})
     if path is None:
         return ""
     try:
-        save_pdf(path, [outlook])
+        save_pdf(path, [outlook], letterhead=letterhead)
     except OSError as error:
         dialogs.tell(parent, f"{path.name} was not saved: {error.strerror}.")
         return ""
     return f"Saved {path.name}."
 
 
-def copy_summary(parent: QWidget, outlook: Outlook) -> str:
+def preview(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
+    dialog = PrintPreview(parent, _printer(letterhead), outlook, letterhead)
+    chosen = {PrintPreview.PRINT: print_one, PrintPreview.SAVE: export_pdf}.get(dialogs.run(dialog))
+    return chosen(parent, outlook, letterhead) if chosen else ""
+
+
+def copy_summary(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
     QApplication.clipboard().setText(letter(outlook))
     return "The summary is on the clipboard."

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel
 
 from desktop_app.drawing.application import font
+from desktop_app.window.theme import shaded_markup
 
 _LEAST_WIDTH = 420
 
@@ -17,7 +18,7 @@ class RichText(QLabel):
         self._heights: dict[int, int] = {}
 
     def show_markup(self, html: str) -> None:
-        if html != self.text():
+        if (html := shaded_markup(html)) != self.text():
             self._heights = {}
             self.setText(html)
 

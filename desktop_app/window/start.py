@@ -13,6 +13,8 @@ from desktop_app.records.storage.database import DamagedError, StoreError, claim
 from desktop_app.records.storage.location import sound_store, store_path
 from desktop_app.records.storage.store import Store
 from desktop_app.window import dialogs
+from desktop_app.window.faults import catch_unexpected
+from desktop_app.window.layout_memory import remember, show_as_remembered, wants_dark
 from desktop_app.window.main_window import MainWindow
 from desktop_app.window.style import apply_style, local_time
 
@@ -48,8 +50,7 @@ def open_store() -> Store | None:
 
 
 def run_window() -> int:
-    app = application()
-    apply_style(app)
+    apply_style(application(), wants_dark())
     with dialogs.reporting_failure(None):
         if store := open_store():
             with closing(store):
@@ -62,10 +63,17 @@ def _run(store: Store) -> int:
     # Python collects garbage on any thread, but Qt objects must die on this one.
     gc.freeze()
     collector = GarbageCollector()
-    window.showMaximized()
     if window.needs_setup:
         QTimer.singleShot(0, window.set_up_clinic)
-    status = application().exec()
+    while True:
+        catch_unexpected(window.consultation.withdrawn.emit)
+        show_as_remembered(window)
+        status = application().exec()
+        remember(window)
+        if not window.changes_theme:
+            break
+        apply_style(application(), wants_dark())
+        window = window.successor()
     collector.timer.stop()
     if store.path:
         backups.back_up_if_due(store.path, timedelta(0))

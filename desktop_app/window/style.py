@@ -21,34 +21,52 @@ from PySide6.QtWidgets import (
 import resources
 from desktop_app.drawing.application import font
 from desktop_app.outlook import palette
+from desktop_app.window.theme import DARK, shade
 from models.timeline import spell
 
 
-def apply_style(application: QApplication) -> None:
+def apply_style(application: QApplication, dark: bool = False) -> None:
+    def colour(light: str) -> QColor:
+        return QColor(DARK[light] if dark else light)
+
     application.setStyle("Fusion")
     application.setApplicationName("Prostate Horizon")
+    application.setDesktopFileName("prostate-horizon")
     application.setWindowIcon(QIcon(str(resources.ROOT / "icon.svg")))
     application.setFont(font(13))
-    colours = QPalette(QColor(palette.PANEL), QColor(palette.PANEL))
+    colours = QPalette(colour(palette.PANEL), colour(palette.PANEL))
     role = QPalette.ColorRole
-    for colour, roles in {
+    for light, roles in {
         palette.INK: (role.Text, role.WindowText, role.ButtonText, role.ToolTipText),
         palette.PAPER: (role.Base, role.HighlightedText, role.ToolTipBase),
-        palette.ACCENT: (role.Highlight, role.Accent),
+        palette.ACCENT: (role.Highlight, role.Accent, role.Link),
         palette.FAINT: (role.PlaceholderText,),
     }.items():
         for each in roles:
-            colours.setColor(each, QColor(colour))
+            colours.setColor(each, colour(light))
     for each in (role.Text, role.WindowText, role.ButtonText):
-        colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(palette.FAINT))
+        colours.setColor(QPalette.ColorGroup.Disabled, each, colour(palette.FAINT))
     application.setPalette(colours)
+    # Fusion picks its outlines by this, whatever the palette.
+    application.styleHints().setColorScheme(Qt.ColorScheme.Dark if dark else Qt.ColorScheme.Light)
+
+
+def wash(widget: QWidget, colour: str) -> None:
+    colours = widget.palette()
+    colours.setColor(QPalette.ColorRole.Window, QColor(shade(colour)))
+    widget.setPalette(colours)
+    widget.setAutoFillBackground(True)
+
+
+def alarming() -> str:
+    return f"color: {shade(palette.ALERT)}; background: {shade(palette.ALERT_WASH)}"
 
 
 def plain_label(text: str = "", colour: str = "", wrap: bool = True) -> QLabel:
     label = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     if colour:
         colours = label.palette()
-        colours.setColor(QPalette.ColorRole.WindowText, QColor(colour))
+        colours.setColor(QPalette.ColorRole.WindowText, QColor(shade(colour)))
         label.setPalette(colours)
     return label
 
@@ -78,10 +96,10 @@ def above(bar: QWidget, body: QWidget) -> QWidget:
     return both
 
 
-def fill_in(parent: QWidget, *rows: Sequence[str | QWidget | None]) -> None:
+def fill_in(parent: QWidget, *rows: Sequence[str | QWidget | None], margin: int = 0) -> None:
     """Sentences with fields in their gaps. None takes up the spare width."""
     layout = QVBoxLayout(parent)
-    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(3)
     for parts in rows:
         row = QHBoxLayout()
@@ -134,9 +152,7 @@ class FaultLabel(QLabel):
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.hide()
-        self.setStyleSheet(
-            f"color: {palette.ALERT}; background: {palette.ALERT_WASH}; padding: 3px"
-        )
+        self.setStyleSheet(f"{alarming()}; padding: 3px")
 
     def say(self, message: str = "") -> None:
         self.setText(message)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -22,6 +22,7 @@ from desktop_app.records.problems import InputError, Options
 from desktop_app.records.storage.approvals import library
 from desktop_app.records.storage.store import Store
 from desktop_app.window import approving, dialogs
+from desktop_app.window.chart_tables import show_chart_tables
 from desktop_app.window.findings_view import FindingsView
 from desktop_app.window.job_form import JobForm
 from desktop_app.window.style import above, beside, sentence
@@ -75,6 +76,7 @@ class WorkbenchWindow(QWidget):
             )
         }
         self.buttons["Run"].setShortcut(QKeySequence("Ctrl+Return"))
+        QShortcut(QKeySequence("Ctrl+T"), self, lambda: show_chart_tables(self))
         self._lay_out()
         self.tabs.currentChanged.connect(self._switch)
         self._tasks.progressed.connect(self.bar.show_progress)

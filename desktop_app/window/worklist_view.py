@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from desktop_app.outlook import palette
 from desktop_app.outlook.worklist.table import COLUMNS, WAITING, Row
+from desktop_app.window.theme import shade
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -48,8 +49,8 @@ class _Rows(QAbstractTableModel):
         if role == _DISPLAY:
             return text
         if text == WAITING:
-            return QColor(palette.MUTED)
-        return QColor(palette.ALERT) if column.is_alert else None
+            return QColor(shade(palette.MUTED))
+        return QColor(shade(palette.ALERT)) if column.is_alert else None
 
 
 class WorklistView(QTableView):
@@ -66,7 +67,7 @@ class WorklistView(QTableView):
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)
         colours = self.palette()
-        colours.setColor(colours.ColorRole.AlternateBase, QColor(palette.PANEL))
+        colours.setColor(colours.ColorRole.AlternateBase, QColor(shade(palette.PANEL)))
         self.setPalette(colours)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(24)

@@ -19,14 +19,14 @@ def steps(app):
     app.activeModalWidget().accept()
     while not window.consultation.outlook:
         yield
-    QTimer.singleShot(0, window.import_action.trigger)
+    QTimer.singleShot(0, window.menus.import_.trigger)
     while not getattr(app.activeModalWidget(), "attempt", None):
         yield
     app.activeModalWidget().import_button.click()
     while window.record.patient is None or window.record.patient.simulated:
         yield
     window.inputs.as_of.last_visit.click()
-    window.pdf_action.trigger()
+    window.menus.pdf.trigger()
     while "Saved" not in window.statusBar().currentMessage():
         yield
     print(

@@ -67,7 +67,7 @@ def test_the_checksums():
 
 
 def test_it_carries_the_help_and_the_licences(root):
-    pages = {path.name for path in (root.folder / "_internal/resources/help").iterdir()}
+    pages = {path.name for path in (root.folder / "_internal/docs").iterdir()}
     assert pages == {path.name for kind in ("md", "png") for path in ROOT.glob(f"docs/*.{kind}")}
     notices = root.folder / "licences"
     listed = [x.split(":")[0] for x in (notices / "README.txt").read_text().splitlines()[2:]]

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from desktop_app.outlook.aid import with_aid
 from desktop_app.outlook.content import Choice, Choices, Heading, Notes, Outlook, Part, Table
 from desktop_app.outlook.diagnosis import pictures, words
+from desktop_app.outlook.diagnosis.aid import draft
 from desktop_app.outlook.diagnosis.counts import Counts
 from desktop_app.outlook.diagnosis.harms import harms, harms_in_words
 from desktop_app.outlook.frame import framed
@@ -40,8 +42,8 @@ def outlook(patient: Patient, model: DiagnosisModel, as_of: When, request: Reque
     }
     harm_parts = harms(request.harm_years)
     if request.medium == "paper":
-        first, *more = (view() for view in views.values())
-        parts = [*first, *more.pop(), *harm_parts, Heading("His survival in more detail")]
+        _, *more, in_words = (view() for view in views.values())  # his own page has the first
+        parts = [*in_words, *harm_parts, Heading("His survival in more detail")]
         parts += [part for view in more for part in view]
     elif request.medium == "letter":
         parts = [*views["In words"](), *harms_in_words(request.harm_years)]
@@ -56,12 +58,13 @@ def outlook(patient: Patient, model: DiagnosisModel, as_of: When, request: Reque
             digits = ((False, "Whole men"), (True, "Tenths"))
             choices.append(Choice("decimals", "", digits, request.decimals))
         parts = [Choices(tuple(choices)), *views[view](), *harm_parts]
-    return replace(
+    whole = replace(
         framed(patient, details, model, as_of, words.answer(counts[year])),
         basis=_basis(man, model),
         cautions=tuple(cautions(patient, man, as_of, model.structure.facts)),
         parts=(*parts, *groups),
     )
+    return with_aid(whole, draft(counts[year], request.harm_years))
 
 
 def _basis(man: Presentation, model: DiagnosisModel) -> str:

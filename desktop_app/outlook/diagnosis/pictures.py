@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
-import numpy as np
-
 from desktop_app.outlook import palette
 from desktop_app.outlook.axes import HUNDRED
 from desktop_app.outlook.chart import (
@@ -13,13 +11,13 @@ from desktop_app.outlook.chart import (
     Label,
     Layer,
     Line,
-    Points,
     Reading,
     Ribbon,
     numbers,
 )
 from desktop_app.outlook.content import Charts, Part
 from desktop_app.outlook.diagnosis.counts import CONSERVATIVE, RADICAL, Counts
+from desktop_app.outlook.hundred import hundred
 from desktop_app.outlook.key import Mark, key
 from desktop_app.outlook.wording import counted
 from models.causes import Outcomes
@@ -36,17 +34,17 @@ _AREAS = {
 
 
 def _groups(counts: Counts, option: str) -> dict[Mark, int]:
-    hundred, gain = counts.options[option], counts.gain * (option == RADICAL)
+    men, gain = counts.options[option], counts.gain * (option == RADICAL)
     return {
-        _ALIVE: hundred.alive - gain,
+        _ALIVE: men.alive - gain,
         _GAINED: gain,
-        _CANCER: hundred.prostate_cancer_deaths,
-        _OTHER: hundred.other_deaths,
+        _CANCER: men.prostate_cancer_deaths,
+        _OTHER: men.other_deaths,
     }
 
 
-def _spelled(hundred: Hundred) -> str:
-    return "{} alive, {} died of prostate cancer, {} of other causes".format(*hundred)
+def _spelled(men: Hundred) -> str:
+    return "{} alive, {} died of prostate cancer, {} of other causes".format(*men)
 
 
 def _area_key(*marks: Mark) -> list[Mark]:
@@ -131,38 +129,21 @@ def bars(counts: list[Counts], year: int) -> list[Part]:
     ticks, readings = [], []
     years = sorted({year, *(usual for usual in (10, 15) if usual < len(counts))})
     for pair, each in enumerate(counts[y] for y in years):
-        for place, (option, hundred) in enumerate(each.options.items()):
+        for place, (option, men) in enumerate(each.options.items()):
             row = -2.5 * pair - place
             name = f"{counted(each.year, 'year')}, {option.split()[0].lower()}"
             layers += _bar(row, _groups(each, option))
             ticks.append((row, name))
-            readings += [Reading(x, row, f"{name}: {_spelled(hundred)}") for x in range(0, 101, 2)]
+            readings += [Reading(x, row, f"{name}: {_spelled(men)}") for x in range(0, 101, 2)]
     y = Axis("", ticks[-1][0] - 0.7, 0.7, tuple(ticks))
     chart = Chart("Out of 100 men", "", HUNDRED, y, tuple(layers), tuple(readings), 134, grid=False)
     return [Charts((chart,), 60 + 46 * len(years)), key(_area_key(*_AREAS))]
 
 
-def _hundred_men(counts: Counts, option: str) -> Chart:
-    groups, hundred = _groups(counts, option), counts.options[option]
-    rows, columns = np.divmod(np.arange(100), 20)
-    layers: list[Layer] = []
-    readings = []
-    for (mark, count), end in zip(groups.items(), accumulate(groups.values()), strict=True):
-        x, y = numbers(columns[end - count : end]), numbers(-rows[end - count : end])
-        if count and mark.symbol not in ("line", "dashes"):
-            size = 21 if mark.symbol == "man" else 12
-            layers.append(Points(x, y, mark.colour, mark.symbol, size, mark.filled))
-        readings += [Reading(*at, f"{mark.text}: {count}") for at in zip(x, y, strict=True)]
-    return Chart(
-        f"{option}, after {counted(counts.year, 'year')}",
-        f"{_spelled(hundred)}.",
-        Axis("", -0.6, 19.6),
-        Axis("", -4.6, 0.6),
-        tuple(layers),
-        tuple(readings),
+def hundred_men(counts: Counts, height: int = 135) -> list[Part]:
+    after = counted(counts.year, "year")
+    charts = tuple(
+        hundred(f"{option}, after {after}", f"{_spelled(men)}.", _groups(counts, option))
+        for option, men in counts.options.items()
     )
-
-
-def hundred_men(counts: Counts) -> list[Part]:
-    charts = tuple(_hundred_men(counts, option) for option in counts.options)
-    return [Charts(charts, 135, grows=False), key(list(_AREAS))]
+    return [Charts(charts, height, grows=False), key(list(_AREAS))]

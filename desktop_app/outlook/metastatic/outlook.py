@@ -3,11 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
+from desktop_app.outlook.aid import with_aid
 from desktop_app.outlook.axes import time_axis
 from desktop_app.outlook.content import Charts, Figure, Figures, Notes, Outlook, Part
 from desktop_app.outlook.frame import framed
 from desktop_app.outlook.history import PsaPlot, latest_psa, now_mark, withheld_outlook
 from desktop_app.outlook.metastatic import survival
+from desktop_app.outlook.metastatic.aid import draft
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.wording import psa_figure
 from models.metastatic.assessment import Assessment, assess
@@ -43,19 +45,20 @@ def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) 
     )
     figures: list[Part] = [Figures(_figures(result, horizon)), Notes((ESCAPE,))]
     parts: list[Part]
-    if patient.wants_survival and period.now <= horizon - survival.LEAST_REACH_YEARS:
-        answer = survival.answer(result)
+    if (time := survival.time_told(result)) is not None:
+        answer = survival.answer(result, time)
         parts = [Charts((psa, survival.chart(result, x)), 180), *survival.words(result), *figures]
     else:
         ended = "He is too near the model's horizon for it to give a survival."
         answer = (_psa_answer(result, horizon), ended if patient.wants_survival else _HIDDEN)
         parts = [Charts((psa,), 220), *figures]
-    return replace(
+    whole = replace(
         framed(patient, period.patient, model, as_of, answer),
         basis=" ".join([BASIS, *model.disclosures]),
         cautions=tuple(result.cautions),
         parts=tuple(parts),
     )
+    return with_aid(whole, draft(result, psa, _psa_answer(result, horizon)))
 
 
 def _psa_answer(result: Assessment, horizon: float) -> str:

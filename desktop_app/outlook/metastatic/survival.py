@@ -10,11 +10,11 @@ from models.joint.prediction import Band
 from models.metastatic.assessment import Assessment
 from models.timeline import DAY, months
 
-LEAST_REACH_YEARS = 2 / 12  # the paper judges no shorter horizon
+_LEAST_REACH_YEARS = 2 / 12  # the paper judges no shorter horizon
 AHEAD_YEARS = (0.25, 0.5, 1, 1.5, 2)
 
 
-def _alive(assessment: Assessment) -> Band:
+def alive(assessment: Assessment) -> Band:
     risk = assessment.forecast.death_risk
     return Band(risk.times, 1 - risk.estimate, 1 - risk.median, 1 - risk.upper, 1 - risk.lower)
 
@@ -24,10 +24,16 @@ def _times(assessment: Assessment) -> list[float]:
     return [*(now + y for y in AHEAD_YEARS if now + y < horizon - 30 * DAY), horizon]
 
 
-def answer(assessment: Assessment) -> tuple[str, str]:
+def time_told(assessment: Assessment) -> float | None:
+    """A year ahead, or as far as the model reaches. None unless he wants to know."""
+    period, horizon = assessment.period, float(assessment.forecast.death_risk.times[-1])
+    told = period.patient.wants_survival and period.now <= horizon - _LEAST_REACH_YEARS
+    return _times(assessment)[:3][-1] if told else None
+
+
+def answer(assessment: Assessment, time: float) -> tuple[str, str]:
     period = assessment.period
-    time = _times(assessment)[:3][-1]  # a year ahead, or as far as the model reaches
-    estimate, lower, upper = _alive(assessment).at(time)
+    estimate, lower, upper = alive(assessment).at(time)
     return (
         f"Of 100 men like you, {about(estimate)} would be alive in {months(time - period.now)} "
         f"({risk_range(lower, upper)}).",
@@ -37,19 +43,19 @@ def answer(assessment: Assessment) -> tuple[str, str]:
 
 
 def chart(assessment: Assessment, x: Axis) -> Chart:
-    period, alive, y = assessment.period, _alive(assessment), HUNDRED
+    period, band, y = assessment.period, alive(assessment), HUNDRED
 
     def describe(estimate: float, lower: float, upper: float) -> str:
         return f"{men(estimate)} in 100 alive ({risk_range(lower, upper)})"
 
     layers = (
-        *band_layers(alive, alive.times[-1], palette.INDIGO, as_percent),
-        Line(numbers(alive.times), numbers(100 * alive.median), palette.MUTED, 1, dashed=True),
+        *band_layers(band, band.times[-1], palette.INDIGO, as_percent),
+        Line(numbers(band.times), numbers(100 * band.median), palette.MUTED, 1, dashed=True),
         *now_mark(period.now, x, y, labelled=False),
     )
     caption = "Line: the mean over his possible PSA curves. Dashes: the median. Shading: 95% range."
     return Chart(
-        "Survival from now", caption, x, y, layers, tuple(band_readings(alive, period, describe))
+        "Survival from now", caption, x, y, layers, tuple(band_readings(band, period, describe))
     )
 
 
@@ -69,20 +75,20 @@ def _cases(assessment: Assessment) -> Figures:
 
 
 def words(assessment: Assessment) -> list[Part]:
-    period, alive = assessment.period, _alive(assessment)
+    period, band = assessment.period, alive(assessment)
     rows = tuple(
         (
             f"{months(time - period.now)} ({period.clock.month(time)})",
             men(estimate),
-            men(alive.median[alive.times == time][0]),
+            men(band.median[band.times == time][0]),
             risk_range(*limits).removeprefix("range "),
         )
         for time in _times(assessment)
-        for estimate, *limits in [alive.at(time)]
+        for estimate, *limits in [band.at(time)]
     )
     header = ("From now", "Alive in 100: mean", "Median", "95% range")
     note = (
-        f"Times count from now. The model reaches only {months(float(alive.times[-1]))} from the "
+        f"Times count from now. The model reaches only {months(float(band.times[-1]))} from the "
         "first docetaxel, and some men live longer than that."
     )
     return [_cases(assessment), Table("Survival", header, rows), Notes((note,))]

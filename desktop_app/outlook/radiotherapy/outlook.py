@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from desktop_app.outlook.aid import with_aid
 from desktop_app.outlook.content import (
     Charts,
     Choice,
@@ -18,6 +19,7 @@ from desktop_app.outlook.frame import framed
 from desktop_app.outlook.history import PsaPlot, withheld_outlook
 from desktop_app.outlook.key import key
 from desktop_app.outlook.radiotherapy import charts, views
+from desktop_app.outlook.radiotherapy.aid import SOURCES, draft
 from desktop_app.outlook.radiotherapy.observed import observed
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.wording import about, men, per_hundred, risk_range
@@ -42,12 +44,7 @@ _LIVING_WITH_IT = (
             "does, and may take months to ease after it. Waiting puts them off.",
         )
     ),
-    Notes(
-        (
-            "Sources: Prostate Cancer UK, How hormone therapy affects you; Mayo Clinic, Hormone "
-            "therapy for prostate cancer.",
-        )
-    ),
+    Notes((f"Sources: {SOURCES}",)),
 )
 
 
@@ -85,13 +82,14 @@ def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) 
             *(other(result) if other else main),
             *_LIVING_WITH_IT,
         ]
-    return replace(
+    whole = replace(
         framed(patient, period.patient, model, as_of, _answer(result, compared)),
         observed=observed(result),
         basis=basis(result, parameters_only),
         cautions=tuple(result.cautions(compared)),
         parts=tuple(parts),
     )
+    return with_aid(whole, draft(result, compared))
 
 
 def _without_risk(result: Assessment, patient: Patient, as_of: When) -> Outlook:

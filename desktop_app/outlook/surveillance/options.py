@@ -43,7 +43,8 @@ class Options:
 
 
 @dataclass(frozen=True)
-class _Option:
+class Option:
+    key: str
     name: str
     schedule: Schedule
     colour: str
@@ -56,7 +57,7 @@ class _Option:
         return months(self.schedule.expected_delay) + " (over the limit)" * over
 
 
-def _listed(assessment: Assessment) -> list[_Option]:
+def listed_options(assessment: Assessment) -> list[Option]:
     wanted = assessment.period.patient.risk_threshold_percent
     listed = []
     for key, schedule in assessment.schedules.items():
@@ -65,48 +66,48 @@ def _listed(assessment: Assessment) -> list[_Option]:
             key, f"Automatic ({percent})" if key == "automatic" else f"Risk {percent}"
         )
         chosen = wanted is not None and key == f"risk-{wanted:g}"
-        listed.append(_Option(name, schedule, *_LOOKS.get(key, _OTHER_THRESHOLD), chosen))
+        listed.append(Option(key, name, schedule, *_LOOKS.get(key, _OTHER_THRESHOLD), chosen))
     return listed
 
 
-def _psa_tests(period: Surveillance, horizon: float) -> list[float]:
+def psa_tests(period: Surveillance, horizon: float) -> list[float]:
     first = max(period.psa[-1].time + PSA_INTERVAL_YEARS, period.now)
     return [first, *map(float, np.arange(first, horizon, PSA_INTERVAL_YEARS)[1:])]
 
 
-def _when(period: Surveillance, time: float) -> str:
+def when(period: Surveillance, time: float) -> str:
     return "now" if time == period.now else period.clock.month(time)
 
 
 def _dates(period: Surveillance, schedule: Schedule) -> str:
-    dates = ", ".join(_when(period, time) for time in schedule.times)
-    return dates if schedule.due is None else f"{_when(period, schedule.due)} (counted at {dates})"
+    dates = ", ".join(when(period, time) for time in schedule.times)
+    return dates if schedule.due is None else f"{when(period, schedule.due)} (counted at {dates})"
 
 
-def _timeline(assessment: Assessment, listed: list[_Option], psa_tests: list[float]) -> Chart:
+def _timeline(assessment: Assessment, listed: list[Option], tests: list[float]) -> Chart:
     period, x = assessment.period, surveillance_axis(assessment)
     horizon = listed[0].schedule.times[-1]
     names = ["PSA tests", *(option.name for option in reversed(listed))]
     y = Axis("", -0.6, len(listed) + 1.4, tuple(enumerate(names)))
-    tests = tuple(time for time in psa_tests if time <= horizon)
+    shown = tuple(time for time in tests if time <= horizon)
     layers: list[Layer] = [
         Line((horizon, horizon), (y.low, y.high), palette.RULE, 1),
-        Points(tests, (0,) * len(tests), palette.MUTED, size=5),
+        Points(shown, (0,) * len(shown), palette.MUTED, size=5),
         *marks(period, x, y),
     ]
     if horizon - period.now > 0.35 * horizon:
         layers.append(Label(horizon, y.high, "Horizon", palette.MUTED, (1, 0)))
-    readings = [Reading(time, 0, f"PSA test: {_when(period, time)}") for time in tests]
+    readings = [Reading(time, 0, f"PSA test: {when(period, time)}") for time in shown]
     for row, option in enumerate(reversed(listed), 1):
         times = option.schedule.times
         layers += [
             Line((period.now, horizon), (row, row), option.colour, 3 if option.chosen else 1),
             Points(times, (row,) * len(times), option.colour, option.symbol, 11),
         ]
-        readings += [Reading(t, row, f"{option.name}: biopsy {_when(period, t)}") for t in times]
+        readings += [Reading(t, row, f"{option.name}: biopsy {when(period, t)}") for t in times]
         if (due := option.schedule.due) is not None:
             layers.append(Points((due,), (row,), option.colour, option.symbol, 11, filled=False))
-            readings.append(Reading(due, row, f"{option.name}: due {_when(period, due)}"))
+            readings.append(Reading(due, row, f"{option.name}: due {when(period, due)}"))
     return Chart(
         "When the biopsies would be",
         "Each mark is a biopsy, planned as if the earlier ones find no upgrading."
@@ -119,7 +120,7 @@ def _timeline(assessment: Assessment, listed: list[_Option], psa_tests: list[flo
     )
 
 
-def _trade_off(listed: list[_Option]) -> Chart:
+def _trade_off(listed: list[Option]) -> Chart:
     schedules = [option.schedule for option in listed]
     limit = 12 * DELAY_LIMIT_YEARS
     most = max(schedule.expected_biopsies for schedule in schedules)
@@ -133,7 +134,7 @@ def _trade_off(listed: list[_Option]) -> Chart:
         Line((x.low, x.high), (limit, limit), palette.ALERT, 1, dashed=True),
         Label(x.high, limit, f"{DELAY_LIMIT_YEARS}-year limit", palette.ALERT, (1, 0)),
     ]
-    texts: dict[tuple[float, float], list[_Option]] = {}
+    texts: dict[tuple[float, float], list[Option]] = {}
     for option in listed:
         point = (option.schedule.expected_biopsies, 12 * option.schedule.expected_delay)
         # Each later mark on the same spot is larger, so that none is hidden.
@@ -154,7 +155,7 @@ def _trade_off(listed: list[_Option]) -> Chart:
     return Chart("Burden against delay", caption, x, y, tuple(layers), readings)
 
 
-def _table(period: Surveillance, listed: list[_Option]) -> Table:
+def _table(period: Surveillance, listed: list[Option]) -> Table:
     header = (
         "Schedule",
         "Biopsy dates",
@@ -180,16 +181,16 @@ def options(assessment: Assessment) -> Options | None:
     period, plans = assessment.period, assessment.forecast.plans
     if plans is None:
         return None
-    listed = _listed(assessment)
+    listed = listed_options(assessment)
     horizon = listed[0].schedule.times[-1]
-    psa_tests = _psa_tests(period, horizon)
+    tests = psa_tests(period, horizon)
     notes = [
-        f"The last biopsy in each schedule ({_when(period, horizon)}) marks the model's horizon, "
+        f"The last biopsy in each schedule ({when(period, horizon)}) marks the model's horizon, "
         "not the end of surveillance. It is there so that the schedules can be compared.",
         "The delay is the time from upgrading to the biopsy that finds it. The paper takes "
         f"{counted(DELAY_LIMIT_YEARS, 'year')} as the longest delay with limited harm.",
         "PSA tests go on every six months, whichever schedule he follows. The next is due "
-        f"{'now' if psa_tests[0] == period.now else 'in ' + period.clock.month(psa_tests[0])}.",
+        f"{'now' if tests[0] == period.now else 'in ' + period.clock.month(tests[0])}.",
         "Biopsies are planned at the protocol's visits, at least a year apart. A risk schedule "
         "plans one when the risk since the one before reaches its threshold. The automatic "
         "threshold best balances biopsies against delay.",
@@ -200,4 +201,4 @@ def options(assessment: Assessment) -> Options | None:
         notes.insert(0, "Every schedule includes the confirmatory biopsy that is due at year 1.")
     cautions = Cautions(tuple(assessment.schedule_cautions))
     words = (cautions, _table(period, listed), Notes(tuple(notes)))
-    return Options(_timeline(assessment, listed, psa_tests), _trade_off(listed), words)
+    return Options(_timeline(assessment, listed, tests), _trade_off(listed), words)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from desktop_app.outlook.aid import with_aid
 from desktop_app.outlook.content import (
     Alert,
     Charts,
@@ -16,6 +17,7 @@ from desktop_app.outlook.frame import framed
 from desktop_app.outlook.history import latest_psa, withheld_outlook
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.surveillance import charts
+from desktop_app.outlook.surveillance.aid import draft
 from desktop_app.outlook.surveillance.options import options
 from desktop_app.outlook.wording import (
     about,
@@ -64,25 +66,30 @@ def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) 
             figures,
         ]
     cohort = f"{model.population.cohort} cohort."
-    return replace(
+    whole = replace(
         framed(patient, result.period.patient, model, as_of, _answer(result)),
         basis=" ".join([cohort, *model.disclosures, *result.assumptions]),
         cautions=tuple(result.cautions),
         parts=tuple(parts),
     )
+    return with_aid(whole, draft(result, times_told(result))) if schedules else whole
+
+
+def times_told(assessment: Assessment) -> list[float]:
+    period, horizon = assessment.period, float(assessment.forecast.risk.times[-1])
+    ahead = dict.fromkeys([period.now, min(period.now + 1, horizon), horizon])
+    # Straight after a biopsy, his risk so far is nil and says nothing.
+    return [time for time in ahead if time > period.last_biopsy + DAY]
 
 
 def _answer(assessment: Assessment) -> tuple[str, str]:
     period, risk = assessment.period, assessment.forecast.risk
-    horizon = float(risk.times[-1])
     if assessment.forecast.plans is None:
         return (
             "His last biopsy found no upgrading, and he has reached the model's horizon.",
             "Surveillance goes on. Plan his next biopsies by the clinic's own protocol.",
         )
-    # Straight after a biopsy, his risk so far is nil and says nothing.
-    ahead = dict.fromkeys([period.now, min(period.now + 1, horizon), horizon])
-    first, *later = (time for time in ahead if time > period.last_biopsy + DAY)
+    first, *later = times_told(assessment)
     estimate, lower, upper = risk.at(first)
     when = "now" if first == period.now else f"in {period.clock.month(first)}"
     headline = (

@@ -7,15 +7,16 @@ from contextlib import closing
 import numpy as np
 import pypdfium2
 import pytest
-from PySide6.QtGui import QColor, QPageLayout
+from PySide6.QtGui import QColor, QImage, QPageLayout
 from PySide6.QtPrintSupport import QPrinter
 
-from desktop_app.drawing.report import print_report, save_pdf, set_margins
+from desktop_app.drawing.letterhead import Letterhead
+from desktop_app.drawing.report import print_reports, save_pdf
 from desktop_app.outlook import palette
 from desktop_app.outlook.pathways import outlook_of
 from desktop_app.outlook.request import Request
 from models.catalogue import load_model
-from models.patient import Biopsy, Bound, Psa, PsaResult
+from models.patient import Biopsy, Bound, MriScan, Psa, PsaResult
 from models.timeline import spell
 from tests.men import FIGURE_5, FIGURE_5_RISK, START, day, irradiated, man, save_prias_sheet
 from tests.pdf import page_texts, pdf_text
@@ -40,7 +41,7 @@ def words_on(page):
 def assert_ticks_and_data_agree(path):
     """Where the printed labels put a value, the rendered page has its dot."""
     with closing(pypdfium2.PdfDocument(path)) as document:
-        page = document[0]
+        page = document[1]
         picture = page.render(ZOOM, rev_byteorder=True).to_numpy()[:, :, :3].astype(int)
         words = list(words_on(page))
         assert not [x for x in page.get_objects() if isinstance(x, pypdfium2.PdfImage)]
@@ -72,8 +73,8 @@ def test_ticks_and_data_agree_in_the_pdf(tmp_path, resolution):
 def test_ticks_and_data_agree_on_a_high_resolution_printer(tmp_path):
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setOutputFileName(str(path := tmp_path / "printed.pdf"))
-    set_margins(printer)
-    print_report(printer, outlook(man(dated=True)))
+    Letterhead().set_up(printer)
+    print_reports(printer, [outlook(man(dated=True))])
     assert_ticks_and_data_agree(path)
 
 
@@ -123,7 +124,7 @@ def test_landscape_paper_loses_nothing(tmp_path):
     printer = QPrinter()
     printer.setOutputFileName(str(path := tmp_path / "printed.pdf"))
     printer.setPageOrientation(QPageLayout.Orientation.Landscape)
-    print_report(printer, outlook(man(dated=True)))
+    print_reports(printer, [outlook(man(dated=True))])
     assert "PRIAS protocol Sep 2024" in pdf_text(path)
 
 
@@ -145,3 +146,37 @@ def test_many_past_visits_run_over_pages(tmp_path):
         [outlook_of(patient, load_model("sene-m2b"), patient.last_visit, Request("paper"))],
     )
     assert all(f"{spell(day(time))} 1.0 ng/mL" in pdf_text(path) for time, _ in results)
+
+
+@pytest.mark.parametrize(("paper", "points"), [("A4", (595, 842)), ("Letter", (612, 792))])
+def test_his_page_is_one_page_however_crowded(tmp_path, paper, points):
+    crowded = man(
+        dated=True, name="Long " * 40, simulated=True, entries=[MriScan(day(1.9), 5, True)],
+        risk_threshold_percent=7, own_biopsy_dates=(day(1), day(3)),
+    )  # fmt: skip
+    letterhead = Letterhead("<i>St Anne</i> Urology", paper=paper)
+    save_pdf(path := tmp_path / "a.pdf", [outlook(crowded)], letterhead=letterhead)
+    pages = page_texts(path)
+    for words in ("Your decision", "Your own dates", "Your notes", "have not endorsed it"):
+        assert words in pages[0]
+    assert "For the clinician" in pages[1]
+    assert all("<i>St Anne</i> Urology" in page for page in pages)
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        assert document[0].get_size() == pytest.approx(points, abs=1)
+        assert max(y for _, _, y in words_on(document[0])) < ZOOM * (points[1] - 14 / 25.4 * 72)
+
+
+def test_the_command_line_heads_each_page_with_the_logo(tmp_path, run):
+    logo = QImage(4000, 1000, QImage.Format.Format_RGB32)
+    logo.fill(QColor("green"))
+    logo.save(str(tmp_path / "logo.jpg"))
+    command = ("report", save_prias_sheet(tmp_path / "a.xlsx"), "--model", "prias", "--out")
+    path = tmp_path / "a.pdf"
+    assert run(*command, path, "--logo", tmp_path / "logo.jpg")[0] == 0
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        for page in document:
+            (image,) = (x for x in page.get_objects() if isinstance(x, pypdfium2.PdfImage))
+            left, bottom, right, top = image.get_bounds()
+            assert (right - left) / (top - bottom) == pytest.approx(4, rel=0.02)
+    status, _, message = run(*command, path, "--logo", tmp_path / "a.xlsx")
+    assert (status, "a.xlsx is not a PNG or JPEG" in message) == (1, True)

@@ -124,7 +124,7 @@ class Clinician:
 
     def import_file(self, path):
         self.pick_file(path)
-        self.window.import_action.trigger()
+        self.window.menus.import_.trigger()
         self.activate()
 
     def outlook(self):

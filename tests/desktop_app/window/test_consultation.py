@@ -163,7 +163,7 @@ def test_the_first_start_asks_for_the_cohort_once_and_offers_demonstrations(clin
     assert "Simulated" in window.simulated.text()
     assert clinician.store.listings() == []
 
-    window.new_action.trigger()  # a real man never lands among the simulated ones
+    window.menus.new.trigger()  # a real man never lands among the simulated ones
     assert (window.patients.source.currentIndex(), len(clinician.store.listings())) == (CLINIC, 1)
     again = clinician.start()
     assert (again.needs_setup, again.consultation.library.defaults["surveillance"]) == (

@@ -37,7 +37,7 @@ def test_editing_a_cell_can_be_undone_and_redone(clinician, window):
     assert added(clinician) == [PsaResult(day(0), Psa(0.1, Bound.BELOW))]
     clinician.press("Ctrl+Z")
     assert clinician.stored == FIRST
-    window.redo_action.trigger()
+    window.menus.redo.trigger()
     assert window.inputs.psa.entries.index(0, 1).data() == "<0.1"
 
 
@@ -172,12 +172,12 @@ def test_undo_never_alters_a_man_who_is_not_on_screen(clinician, window):
 
 
 def test_deleting_a_patient_asks_and_can_be_undone(clinician, window):
-    window.delete_action.trigger()
+    window.menus.delete.trigger()
     assert clinician.stored == FIRST
     clinician.answers = ["Delete"]
-    window.delete_action.trigger()
+    window.menus.delete.trigger()
     assert (clinician.store.load("a"), window.results.shown) == (None, None)
-    window.undo_action.trigger()
+    window.menus.undo.trigger()
     assert clinician.stored == FIRST
 
 
@@ -196,7 +196,7 @@ def test_importing_many_men_is_one_step(clinician, window, table):
     assert added(clinician) == [PsaResult(date(2024, 5, 13), Psa(4.5))]
     assert "1 new, 1 updated" in clinician.previews[0]
     assert "column 'ward'" in clinician.previews[0]
-    window.undo_action.trigger()
+    window.menus.undo.trigger()
     assert (clinician.stored, len(window.patients.shown)) == (FIRST, 2)
 
 

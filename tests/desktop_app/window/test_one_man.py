@@ -6,7 +6,6 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.window.decision_dialog import record_decision
 from desktop_app.window.timeline_dialog import show_timeline
 from models.pathway import Pathway
 from models.patient import Planned, Step
@@ -34,8 +33,8 @@ def within(clinician, open_it, work):
 
 
 def in_decisions(clinician, work):
-    window = clinician.window
-    return within(clinician, lambda: record_decision(window, window.consultation), work)
+    within(clinician, lambda: clinician.press("Ctrl+D"), work)
+    return clinician.window.statusBar().currentMessage()
 
 
 def cells(view):
@@ -197,7 +196,8 @@ def test_it_is_refused_while_a_field_is_at_fault(clinician, entered):
     window = opened(clinician, man(dated=True))
     window.inputs.details.fields["prostate_volume_ml"].setFocus()
     clinician.type("large" + entered)
-    assert "Prostate volume" in record_decision(window, window.consultation)
+    clinician.press("Ctrl+D")
+    assert "Prostate volume" in clinician.messages[0]
 
 
 def test_a_record_in_years_is_told_why_not(clinician):

@@ -78,7 +78,7 @@ def test_an_import_is_undone_after_other_patients_were_opened(clinician, window,
     clinician.import_file(table("id,date,psa\nB,2021-04-03,6\nA,2024-05-13,4.5"))
     clinician.choose("a")
     clinician.answers = ["Undo it"]
-    window.undo_import_action.trigger()
+    window.menus.undo_import.trigger()
     assert (clinician.stored, len(window.patients.shown)) == (FIRST, 1)
 
 
@@ -93,21 +93,21 @@ def test_a_printed_report_is_made_again_after_the_record_has_changed(clinician, 
 
     clinician.pick_file(tmp_path / "again.pdf")
     clinician.in_dialog = again
-    window.history_action.trigger()
+    window.menus.history.trigger()
     assert (pdf_text(tmp_path / "again.pdf"), clinician.messages) == (printed, [])
 
 
 def test_deleting_bringing_back_and_erasing(clinician, window):
     clinician.answers = ["Delete"]
-    window.delete_action.trigger()
+    window.menus.delete.trigger()
     clinician.in_dialog = lambda dialog: press(dialog, 1, "Bring back", dialog.deleted)
-    window.storage_action.trigger()
+    window.menus.storage.trigger()
     clinician.activate()
     clinician.choose("a")
     backups.back_up(store_path())
     clinician.answers = ["Erase for good", "Erase"]
-    window.delete_action.trigger()
-    assert not window.undo_action.isEnabled()
+    window.menus.delete.trigger()
+    assert not window.menus.undo.isEnabled()
     assert not any(b"First" in file.read_bytes() for file in store_path().parent.rglob("*.sqlite"))
 
 
@@ -117,14 +117,14 @@ def test_a_backup_is_made_by_itself_and_restored_from_the_window(clinician, wind
     clinician.fill(window.inputs.details.fields["name"], "Mistake")
     clinician.answers = ["Restore"]
     clinician.in_dialog = lambda dialog: press(dialog, 0, "Restore…", dialog.backups)
-    window.storage_action.trigger()
+    window.menus.storage.trigger()
     assert (clinician.stored, window.inputs.details.fields["name"].text()) == (FIRST, FIRST.name)
 
 
 def test_moving_the_records(clinician, window, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "moved"))
     clinician.in_dialog = lambda dialog: press(dialog, 2, "Move…")
-    window.storage_action.trigger()
+    window.menus.storage.trigger()
     clinician.start()
     assert (clinician.store.path.parent.name, clinician.store.load("a")) == ("moved", FIRST)
 
@@ -145,7 +145,7 @@ def test_a_damaged_store_is_offered_its_backup_at_the_start(clinician, window, c
 
 def test_exporting(clinician, window, tmp_path):
     clinician.answers = ["With names", "Pseudonymised"]
-    for action, name in ((window.export_action, "one"), (window.export_all_action, "all.csv")):
+    for action, name in ((window.menus.export, "one"), (window.menus.export_all, "all.csv")):
         clinician.pick_file(tmp_path / name)
         action.trigger()
     assert read(tmp_path / "one.xlsx") == [FIRST]

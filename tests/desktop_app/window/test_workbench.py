@@ -116,5 +116,5 @@ def test_only_the_settings_that_apply_are_shown_and_used(clinician, bench):
     clinician.pick(form.fields["pathway"], "Diagnosis")
     assert (form.fields["link"].isVisible(), "link" in form.job().settings) == (False, False)
     assert [form.models.itemText(row) for row in (1, 2)] == ["predict-1.0", "predict-1.1"]
-    clinician.window.private_action.trigger()
+    clinician.window.menus.private.trigger()
     assert not bench.isVisible()
