@@ -34,6 +34,10 @@ def main(argv: list[str] | None = None) -> int:
             print(message, file=sys.stderr)
             return 1
     if arguments.command is None:
+        from desktop_app.qt_language import QtLanguage
+        from models.language import speak
+
+        speak(QtLanguage())  # before any text is imported
         from desktop_app.window.start import run_window
 
         return run_window()

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import IntEnum, StrEnum
 from functools import cache
-from typing import Self, cast
+from typing import ClassVar, Self, cast
 
+from models.language import english
 from models.pathway import AGE_AT, START_OF, Pathway
 from models.timeline import DAYS_PER_YEAR, When, order
 
@@ -27,6 +28,7 @@ class Psa:
 
     value: float
     bound: Bound = Bound.EXACT
+    is_figure: ClassVar = True  # so it is shown in the locale's punctuation
 
     def __str__(self) -> str:
         digits = ".1f" if self.value % 1 == 0 and self.value < 100 else ".10g"
@@ -34,28 +36,28 @@ class Psa:
 
 
 class EventKind(StrEnum):
-    PROSTATECTOMY = "prostatectomy"
-    RADIOTHERAPY = "radiotherapy"
-    BRACHYTHERAPY = "brachytherapy"
-    FOCAL_THERAPY = "focal therapy"
-    HORMONE_THERAPY = "hormone therapy"
-    NEWER_HORMONAL_DRUG = "newer hormonal drug"  # such as abiraterone or enzalutamide
-    DOCETAXEL = "docetaxel"
-    CHEMOTHERAPY = "chemotherapy"
-    OTHER_TREATMENT = "other cancer treatment"
-    BIOCHEMICAL_RECURRENCE = "biochemical recurrence"
-    CLINICAL_RECURRENCE = "clinical recurrence"
-    METASTASIS = "metastasis"
-    DEATH = "death"
-    PROSTATE_CANCER_DEATH = "death from prostate cancer"
-    OTHER_DEATH = "death from another cause"
-    LAST_CONTACT = "last contact"
-    FINASTERIDE = "finasteride"
-    DUTASTERIDE = "dutasteride"
-    DRUG_STOPPED = "finasteride or dutasteride stopped"
-    TURP = "TURP"
-    ASSAY_CHANGE = "change of assay"
-    MRI = "MRI"
+    PROSTATECTOMY = english("prostatectomy")
+    RADIOTHERAPY = english("radiotherapy")
+    BRACHYTHERAPY = english("brachytherapy")
+    FOCAL_THERAPY = english("focal therapy")
+    HORMONE_THERAPY = english("hormone therapy")
+    NEWER_HORMONAL_DRUG = english("newer hormonal drug")  # such as abiraterone or enzalutamide
+    DOCETAXEL = english("docetaxel")
+    CHEMOTHERAPY = english("chemotherapy")
+    OTHER_TREATMENT = english("other cancer treatment")
+    BIOCHEMICAL_RECURRENCE = english("biochemical recurrence")
+    CLINICAL_RECURRENCE = english("clinical recurrence")
+    METASTASIS = english("metastasis")
+    DEATH = english("death")
+    PROSTATE_CANCER_DEATH = english("death from prostate cancer")
+    OTHER_DEATH = english("death from another cause")
+    LAST_CONTACT = english("last contact")
+    FINASTERIDE = english("finasteride")
+    DUTASTERIDE = english("dutasteride")
+    DRUG_STOPPED = english("finasteride or dutasteride stopped")
+    TURP = english("TURP")
+    ASSAY_CHANGE = english("change of assay")
+    MRI = english("MRI")
 
 
 DEATHS = frozenset({EventKind.DEATH, EventKind.PROSTATE_CANCER_DEATH, EventKind.OTHER_DEATH})
@@ -120,9 +122,9 @@ ENTRY_LISTS: dict[type[Entry], str] = {
 
 
 class Step(StrEnum):
-    BIOPSY = "biopsy"
-    PSA_TEST = "PSA test"
-    HORMONE_THERAPY = "start of hormone therapy"
+    BIOPSY = english("biopsy")
+    PSA_TEST = english("PSA test")
+    HORMONE_THERAPY = english("start of hormone therapy")
 
 
 @dataclass(frozen=True, slots=True, order=True)

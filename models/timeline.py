@@ -3,14 +3,10 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from models.language import spoken, tr
+
 DAYS_PER_YEAR = 365.25
 DAY = 1 / DAYS_PER_YEAR
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
-
-# A date, or years since the start for a record that came without dates.
 When = date | float
 
 
@@ -25,15 +21,18 @@ def order(when: When) -> float:
 
 
 def spell(when: When) -> str:
-    """With the month as a word, so that no reader can swap it with the day."""
-    if isinstance(when, date):
-        return f"{when.day} {MONTHS[when.month - 1][:3]} {when.year}"
-    return f"year {round(when, 2):g}"
+    return spoken().day(when) if isinstance(when, date) else tr("year {:g}", round(when, 2))
 
 
 def months(years: float) -> str:
     count = round(years * 12)
-    return "under 1 month" if count == 0 else "1 month" if count == 1 else f"{count} months"
+    return (
+        tr("{} months", count)
+        if count > 1 or count < 0
+        else tr("1 month")
+        if count
+        else tr("under 1 month")
+    )
 
 
 @dataclass(frozen=True)
@@ -58,4 +57,4 @@ class Clock:
     def month(self, years: float) -> str:
         """For planned dates, which the model does not know to the day."""
         when = self.when(years)
-        return spell(when).partition(" ")[2] if isinstance(when, date) else spell(when)
+        return spoken().month(when) if isinstance(when, date) else spell(when)

@@ -4,7 +4,8 @@ import math
 from datetime import date
 
 from desktop_app.outlook.chart import Axis
-from models.timeline import MONTHS, Clock
+from models.language import spoken
+from models.timeline import Clock
 
 _MOST_TICKS = 6
 _MOST_YEAR_TICKS = 8
@@ -39,7 +40,7 @@ def time_axis(clock: Clock, first: float, last: float) -> Axis:
 
     calendar = range(clock.start.year + math.floor(low), clock.start.year + math.ceil(high) + 1)
     if span <= 2.5:
-        days = {date(y, m, 1): f"{MONTHS[m - 1][:3]} {y}" for y in calendar for m in (1, 7)}
+        days = {date(y, m, 1): spoken().month(date(y, m, 1)) for y in calendar for m in (1, 7)}
     else:
         days = {date(year, 1, 1): str(year) for year in calendar if year % every == 0}
     ticks = ((clock.years(day), text) for day, text in days.items())

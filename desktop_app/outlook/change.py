@@ -47,7 +47,7 @@ def _at_diagnosis(
     if reason_to_withhold(patient, man, as_of, model):
         return None
     counts = Counts.by_year(prognosis(model, [man]))[: request.years + 1][-1]
-    what = f"death from the cancer in {counted(counts.year, 'year')}, if monitored"
+    what = f"death from the cancer in {counted(counts.year, 'year', 'years')}, if monitored"
     return KeyRisk(counts.conservative.prostate_cancer_deaths / 100, what, counts.year)
 
 

@@ -193,7 +193,7 @@ def latest_psa(period: Period) -> Figure:
     last = period.psa[-1]
     when = next(r.when for r in reversed(period.patient.psa_results) if not r.excluded_reason)
     days = round((period.now - period.clock.years(when)) / DAY)
-    age = counted(days, "day") if days < 61 else months(days * DAY)
+    age = counted(days, "day", "days") if days < 61 else months(days * DAY)
     return Figure(
         "Latest PSA", measured(last), f"{spell(when)}, {f'{age} old' if days > 0 else 'same day'}"
     )

@@ -2,6 +2,7 @@
 
 import math
 
+from models.language import filled
 from models.patient import Patient
 from models.timeline import months, spell
 
@@ -45,8 +46,8 @@ def signed(value: float) -> str:
     return f"{round(value, 1) + 0.0:+.1f}".replace("-", "−").replace("+0.0", "0.0")
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+def counted(count: int, one: str, many: str) -> str:
+    return filled("{:,} {}", count, one if count == 1 else many)
 
 
 def doubling(years: float) -> str:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from desktop_app.records.storage.location import home
+from desktop_app.records.storage.home import home
 from desktop_app.window import dialogs
 
 _LONGEST_LOG = 200_000  # characters

@@ -46,7 +46,7 @@ def import_source(parent: QWidget, record: OpenRecord, source: Source) -> str:
 def undo_import(parent: QWidget, record: OpenRecord, store: Store) -> str:
     if not store.men_in_last_import:
         return "There is no import to undo."
-    men = counted(store.men_in_last_import, "patient")
+    men = counted(store.men_in_last_import, "patient", "patients")
     if not dialogs.ask(parent, f"Undo the last import, of {men}?", [("yes", "Undo it")]):
         return ""
     wait_for(parent, "Undoing the import", store.undo_import)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
-from desktop_app.records.storage.location import home
+from desktop_app.records.storage.home import home
 
 
 def _settings() -> QSettings:

@@ -76,7 +76,7 @@ class RecordActions(QObject):
         store = self._record.store
         keys = [each.key for each in store.listings()] if everyone else [self._record.key or ""]
         question = (
-            f"Export {counted(len(keys), 'patient')}. A pseudonymised export has a code for each "
+            f"Export {counted(len(keys), 'patient', 'patients')}. A pseudonymised export has a code for each "
             "man, no names or free text, and shifted dates."
         )
         how = dialogs.ask(

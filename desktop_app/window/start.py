@@ -8,6 +8,7 @@ from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 
 from desktop_app.drawing.application import application
+from desktop_app.qt_language import QtLanguage
 from desktop_app.records.storage import backups
 from desktop_app.records.storage.database import DamagedError, StoreError, claim
 from desktop_app.records.storage.location import sound_store, store_path
@@ -17,6 +18,7 @@ from desktop_app.window.faults import catch_unexpected
 from desktop_app.window.layout_memory import remember, show_as_remembered, wants_dark
 from desktop_app.window.main_window import MainWindow
 from desktop_app.window.style import apply_style, local_time
+from models.language import spoken
 
 
 def open_store() -> Store | None:
@@ -51,6 +53,8 @@ def open_store() -> Store | None:
 
 def run_window() -> int:
     apply_style(application(), wants_dark())
+    if isinstance(language := spoken(), QtLanguage):
+        language.install()
     with dialogs.reporting_failure(None):
         if store := open_store():
             with closing(store):

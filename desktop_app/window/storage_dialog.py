@@ -131,7 +131,7 @@ class StorageDialog(QDialog):
     def _erase(self, _: Path) -> None:
         men = self._chosen_men()
         if men and dialogs.ask(
-            self, f"Erase {counted(len(men), 'patient')} {FOR_GOOD}", [("yes", "Erase")]
+            self, f"Erase {counted(len(men), 'patient', 'patients')} {FOR_GOOD}", [("yes", "Erase")]
         ):
             erase_men(self, self._store, men)
 

@@ -101,7 +101,7 @@ def save_reports(parent: QWidget, batch: Batch) -> str:
     with closing(_Watched(parent, list(ready.values()))) as outlooks:
         save_pdf(path, outlooks, letterhead=batch.letterhead)
     _keep(parent, batch, list(ready.items()))
-    return f"Saved {counted(len(ready), 'report')} in {path.name}.{warning}"
+    return f"Saved {counted(len(ready), 'report', 'reports')} in {path.name}.{warning}"
 
 
 def print_reports(parent: QWidget, batch: Batch) -> str:
@@ -111,7 +111,7 @@ def print_reports(parent: QWidget, batch: Batch) -> str:
         with closing(outlooks):
             message = printing.send_to_printer(parent, outlooks, batch.letterhead)
     except CancelledError:  # those already drawn have gone to the printer
-        message = f"Stopped after {outlooks.drawn:,} of {counted(len(ready), 'report')}."
+        message = f"Stopped after {outlooks.drawn:,} of {counted(len(ready), 'report', 'reports')}."
     if message:
         _keep(parent, batch, list(ready.items())[: outlooks.drawn])
     return message and message + warning

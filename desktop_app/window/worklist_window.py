@@ -207,7 +207,7 @@ class WorklistWindow(QWidget):
             button.setEnabled(bool(self._to_print))
         text = f"{counted(len(due), 'man', 'men')} due on {spell(self._day)}" if self._day else ""
         if due and ready:
-            text += f": {counted(len(self._to_print), 'report')}"
+            text += f": {counted(len(self._to_print), 'report', 'reports')}"
         self.printed.setText(text)
 
     def _describe(self) -> None:

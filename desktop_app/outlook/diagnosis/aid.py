@@ -33,7 +33,7 @@ def _both(count: int, other: str) -> str:
 
 
 def draft(counts: Counts, harm_years: int) -> Draft:
-    known, years = treatment_harms(), counted(counts.year, "year")
+    known, years = treatment_harms(), counted(counts.year, "year", "years")
     watched, treated = counts.conservative.alive, counts.radical.alive
     rows = (
         ("What it is", *(_LIKE[name] for name in known.treatments)),

@@ -49,7 +49,7 @@ def outlook(patient: Patient, model: DiagnosisModel, as_of: When, request: Reque
         parts = [*views["In words"](), *harms_in_words(request.harm_years)]
     else:
         view = request.view if request.view in views else next(iter(views))
-        horizons = tuple((each.year, counted(each.year, "year")) for each in counts[1:])
+        horizons = tuple((each.year, counted(each.year, "year", "years")) for each in counts[1:])
         choices = [
             Choice("view", "", tuple((name, name) for name in views), view),
             Choice("years", "After", horizons, year),

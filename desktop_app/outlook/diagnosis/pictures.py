@@ -131,7 +131,7 @@ def bars(counts: list[Counts], year: int) -> list[Part]:
     for pair, each in enumerate(counts[y] for y in years):
         for place, (option, men) in enumerate(each.options.items()):
             row = -2.5 * pair - place
-            name = f"{counted(each.year, 'year')}, {option.split()[0].lower()}"
+            name = f"{counted(each.year, 'year', 'years')}, {option.split()[0].lower()}"
             layers += _bar(row, _groups(each, option))
             ticks.append((row, name))
             readings += [Reading(x, row, f"{name}: {_spelled(men)}") for x in range(0, 101, 2)]
@@ -141,7 +141,7 @@ def bars(counts: list[Counts], year: int) -> list[Part]:
 
 
 def hundred_men(counts: Counts, height: int = 135) -> list[Part]:
-    after = counted(counts.year, "year")
+    after = counted(counts.year, "year", "years")
     charts = tuple(
         hundred(f"{option}, after {after}", f"{_spelled(men)}.", _groups(counts, option))
         for option, men in counts.options.items()

@@ -21,7 +21,7 @@ def answer(counts: Counts) -> tuple[str, str]:
     conservative, radical = counts.conservative, counts.radical
     return (
         f"Of 100 men like you, {about(conservative.alive / 100)} would be alive after "
-        f"{counted(counts.year, 'year')} with conservative management, and "
+        f"{counted(counts.year, 'year', 'years')} with conservative management, and "
         f"{_men(radical.alive)} with radical treatment.",
         f"{_gain(counts)} Weigh it against the harms below. Conservative management is monitoring; "
         "radical treatment is surgery or radiotherapy.",
@@ -29,7 +29,7 @@ def answer(counts: Counts) -> tuple[str, str]:
 
 
 def sentences(counts: Counts) -> list[Part]:
-    years = counted(counts.year, "year")
+    years = counted(counts.year, "year", "years")
     rows = tuple(
         (
             label,

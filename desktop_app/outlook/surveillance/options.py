@@ -188,7 +188,7 @@ def options(assessment: Assessment) -> Options | None:
         f"The last biopsy in each schedule ({when(period, horizon)}) marks the model's horizon, "
         "not the end of surveillance. It is there so that the schedules can be compared.",
         "The delay is the time from upgrading to the biopsy that finds it. The paper takes "
-        f"{counted(DELAY_LIMIT_YEARS, 'year')} as the longest delay with limited harm.",
+        f"{counted(DELAY_LIMIT_YEARS, 'year', 'years')} as the longest delay with limited harm.",
         "PSA tests go on every six months, whichever schedule he follows. The next is due "
         f"{'now' if tests[0] == period.now else 'in ' + period.clock.month(tests[0])}.",
         "Biopsies are planned at the protocol's visits, at least a year apart. A risk schedule "

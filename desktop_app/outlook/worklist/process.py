@@ -24,6 +24,7 @@ from desktop_app.outlook.worklist.standing import (
 from desktop_app.records.problems import InputError
 from desktop_app.records.storage.approvals import Library
 from desktop_app.records.storage.snapshot import Snapshot
+from models.language import in_our_language
 from models.model_file import ModelFile
 from models.pathway import Pathway
 from models.patient import Patient
@@ -113,7 +114,7 @@ class Apart:
         if self._running is None:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            process = context.Process(target=in_our_language(_serve), args=(theirs,), daemon=True)
             with closing(theirs):
                 process.start()
             self._running = process, ours

@@ -1,23 +1,15 @@
 """Where the store is kept, and moving it."""
 
-import os
 import shutil
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from desktop_app.records.files import replacing
 from desktop_app.records.storage import backups
 from desktop_app.records.storage.database import DamagedError, StoreError, claim, reporting
+from desktop_app.records.storage.home import home
 from desktop_app.records.storage.store import Store
 
 _FILE = "patients.sqlite"
-
-
-def home() -> Path:
-    return Path(
-        os.environ.get("PROSTATE_HORIZON_DATA") or user_data_path("prostate-horizon", False)
-    )
 
 
 def store_path() -> Path:

@@ -1,0 +1,14 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("tour", sorted(path.name for path in HERE.glob("tour_*.py")))
+def test_all_text_is_translated(tour):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "tests.pseudo", HERE / tour]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=HERE.parents[2])
+    assert done.returncode == 0, done.stdout[-4000:]
