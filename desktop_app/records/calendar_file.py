@@ -4,17 +4,18 @@ from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from uuid import UUID, uuid5
 
-from desktop_app.records.decisions import without_free_text
+from desktop_app.records.decisions import option_in_words, without_free_text
 from desktop_app.records.files import replacing
 from desktop_app.records.problems import InputError
+from models.language import tr
 from models.patient import Decision, Step
 from models.timeline import spell
 
 _NAMESPACE = UUID("6f0c2f0e-5b0d-4a53-9d57-0c1a7e3b8f42")
 _SUMMARIES = {
-    Step.BIOPSY: "Biopsy due",
-    Step.PSA_TEST: "PSA test due",
-    Step.HORMONE_THERAPY: "Hormone therapy due to start",
+    Step.BIOPSY: tr("Biopsy due"),
+    Step.PSA_TEST: tr("PSA test due"),
+    Step.HORMONE_THERAPY: tr("Hormone therapy due to start"),
 }
 
 
@@ -23,11 +24,12 @@ def write_calendar(path: Path, decision: Decision, key: str) -> None:
     from icalendar import Calendar, Event  # only here, to keep start-up fast
 
     if not decision.plan:
-        raise InputError("this decision has no planned dates to put in a calendar")
-    description = (
-        f"Planned on {spell(decision.when)}: {without_free_text(decision.option)}. "
-        "This is when it falls due, not an appointment. New results may change the plan, "
-        "and more tests may follow these."
+        raise InputError(tr("this decision has no planned dates to put in a calendar"))
+    description = tr(
+        "Planned on {}: {}. This is when it falls due, not an appointment. New results may change "
+        "the plan, and more tests may follow these.",
+        spell(decision.when),
+        option_in_words(without_free_text(decision.option)),
     )
     calendar = Calendar()
     calendar.add("prodid", "-//Prostate Horizon//Planned dates//EN")

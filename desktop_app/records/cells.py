@@ -14,6 +14,7 @@ from desktop_app.records.laboratory import Status, is_total_psa, status_of
 from desktop_app.records.problems import SKIP, InputError, Question
 from desktop_app.records.sources.sheet import UNSAVED_FORMULA
 from desktop_app.records.table import Table
+from models.language import tr
 
 _OF_THE_RESULT = {columns.PSA, columns.UNIT, columns.COMPARATOR, columns.PSA_RESULTS.own_date}
 _TESTS = (columns.TEST_CODE, columns.TEST, columns.STATUS)
@@ -70,7 +71,7 @@ class Cells:
             return status_of(status, options)
         if not (code or name):
             if has_result:
-                raise InputError("this result does not say which test it is of")
+                raise InputError(tr("this result does not say which test it is of"))
             return ""
         return status_of(status, options) if is_total_psa(code, name, options) else name or code
 
@@ -79,7 +80,7 @@ class Cells:
 
         def parse(text: str) -> Any:
             if text == UNSAVED_FORMULA:
-                raise InputError("the formula has no saved result; open and save the file")
+                raise InputError(tr("the formula has no saved result; open and save the file"))
             try:
                 if column.kind is values.PSA and not self.table.is_export:
                     _check_placeholder(text.strip())
@@ -93,7 +94,7 @@ class Cells:
                 return None  # a detail is simply unknown
             if answer == SKIP:
                 return LeftOut(
-                    f"results in {question.subject}" if question.subject else text.strip()
+                    tr("results in {}", question.subject) if question.subject else text.strip()
                 )
             return column.kind.parse(
                 _rewritten(text, question.option, question.subject, answer), conventions
@@ -111,14 +112,16 @@ class Cells:
         )
         if not (split_number or (table.sheet.delimiter and "".join(row[width:]).strip())):
             return None
-        cause = "this row has more cells than the header; is a comma in a number or name unquoted?"
+        cause = tr(
+            "this row has more cells than the header; is a comma in a number or name unquoted?"
+        )
         return table.error(InputError(cause), index, width)
 
 
 def _check_placeholder(text: str) -> None:
     if text in ("999", "9999"):
-        answers = ((SKIP, "It stands for no result"), ("keep", "It is his PSA"))
-        cause = f"{text} is often a code for a missing PSA"
+        answers = ((SKIP, tr("It stands for no result")), ("keep", tr("It is his PSA")))
+        cause = tr("{} is often a code for a missing PSA", text)
         raise InputError(cause, Question("placeholder", answers))
 
 

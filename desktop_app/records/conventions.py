@@ -14,6 +14,7 @@ from desktop_app.records.numbers import style_of
 from desktop_app.records.problems import InputError
 from desktop_app.records.table import Table
 from desktop_app.records.values import Conventions
+from models.language import tr
 
 
 def conventions_of(table: Table) -> dict[Column, Conventions]:
@@ -67,5 +68,11 @@ def _mixed_orders(table: Table, column: Column) -> InputError:
         for order in orders_seen_in([text.strip()]):
             first_rows.setdefault(order, index)
     (one, earlier), (other, later) = first_rows.items()
-    cause = f"this date is {other}, but the one in {table.row_name(earlier)} is {one}"
+    names = {DAY_FIRST: tr("day-first"), MONTH_FIRST: tr("month-first")}
+    cause = tr(
+        "this date is {}, but the one in {} is {}",
+        names[other],
+        table.row_in_words(earlier),
+        names[one],
+    )
     return InputError(cause, QUESTION, table.place(later, column))

@@ -5,17 +5,21 @@ from collections.abc import Iterable
 from datetime import date
 
 from desktop_app.records.problems import InputError, Question, quoted
+from models.language import english, tr
 from models.timeline import spell
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
 QUESTION = Question(
     "date_order",
-    ((DAY_FIRST, "Day first: 03/04 is 3 April"), (MONTH_FIRST, "Month first: 03/04 is 4 March")),
+    (
+        (DAY_FIRST, tr("Day first: 03/04 is 3 April")),
+        (MONTH_FIRST, tr("Month first: 03/04 is 4 March")),
+    ),
 )
 DAY_ZERO = {"1900": date(1899, 12, 30), "1904": date(1904, 1, 1)}
 _DAY_COUNTS = Question(
     "day_counts",
-    (("1900", "Days from 1900, as is usual"), ("1904", "Days from 1904, as on old Macs")),
+    (("1900", tr("Days from 1900, as is usual")), ("1904", tr("Days from 1904, as on old Macs"))),
 )
 # In English, German, French, Spanish, Italian, Dutch and Portuguese.
 _MONTH_NAMES = [
@@ -35,6 +39,12 @@ _MONTH_NAMES = [
         "december dezember décembre diciembre dicembre dezembro",
     )
 ]
+_NO_SUCH_DAY = {
+    None: english("{} is not a day in the calendar"),
+    DAY_FIRST: english("{}, read day first, is not a day in the calendar"),
+    MONTH_FIRST: english("{}, read month first, is not a day in the calendar"),
+    YEAR_FIRST: english("{}, read year first, is not a day in the calendar"),
+}
 _LONGEST = 50
 _TIME = re.compile(
     r"(?:(?:,? |T|(?<=\d{4}):)\d{1,2}:|(?<=[-/.]\d{4}) \d{1,2}[.h])\d\d(:\d\d([.,]\d+)?)?"
@@ -93,8 +103,8 @@ def check_year_is_last(texts: set[str], place: str) -> None:
                 parse_date(text, YEAR_FIRST, date(1940, 1, 1), date.today())
         except InputError:
             return
-        answers = (*QUESTION.answers, (YEAR_FIRST, "Year first: 21-04-03 is 3 April 2021"))
-        cause = f"{quoted(min(dates))} could have the year first or last"
+        answers = (*QUESTION.answers, (YEAR_FIRST, tr("Year first: 21-04-03 is 3 April 2021")))
+        cause = tr("{} could have the year first or last", quoted(min(dates)))
         raise InputError(cause, Question("date_order", answers), place)
 
 
@@ -111,7 +121,7 @@ def _parts(text: str, order: str | None) -> tuple[str, int, int]:
         order = None if order == YEAR_FIRST else order
         order = order or next(iter(orders_seen_in([text])), None)
         if order is None and first != second and max(first, second) <= 12:
-            raise InputError(f"{quoted(text)} could have the day or the month first", QUESTION)
+            raise InputError(tr("{} could have the day or the month first", quoted(text)), QUESTION)
         return (found[3], first, second) if order == MONTH_FIRST else (found[3], second, first)
     for found in filter(None, (pattern.fullmatch(bare) for pattern in _WORDED)):
         written = found["m"].lower()
@@ -123,9 +133,9 @@ def _parts(text: str, order: str | None) -> tuple[str, int, int]:
         if len(months) == 1:
             return found["y"], months.pop(), int(found["d"])
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
-        cause = f"{quoted(text)} is a spreadsheet's day count, not a date"
+        cause = tr("{} is a spreadsheet's day count, not a date", quoted(text))
         raise InputError(cause, _DAY_COUNTS)
-    raise InputError(f"{quoted(text)} is not a date, such as 2021-04-03 or 3 Apr 2021")
+    raise InputError(tr("{} is not a date, such as 2021-04-03 or 3 Apr 2021", quoted(text)))
 
 
 def parse_date(text: str, order: str | None, earliest: date, latest: date) -> date:
@@ -137,9 +147,20 @@ def parse_date(text: str, order: str | None, earliest: date, latest: date) -> da
     try:
         parsed = date(year, month, day)
     except ValueError:
-        read_as = f", read {order.replace('-', ' ')}," if order and orders_seen_in([text]) else ""
-        raise InputError(f"{quoted(text)}{read_as} is not a day in the calendar") from None
+        cause = _NO_SUCH_DAY[order if order and orders_seen_in([text]) else None]
+        raise InputError(tr(cause, quoted(text))) from None
+    return checked_day(text, parsed, earliest, latest)
+
+
+def checked_day(text: str, parsed: date, earliest: date, latest: date) -> date:
     if not earliest <= parsed <= latest:
-        limits = f"{spell(earliest)} and {spell(latest)}"
-        raise InputError(f"{quoted(text)} is {spell(parsed)}, which is not between {limits}")
+        raise InputError(
+            tr(
+                "{} is {}, which is not between {} and {}",
+                quoted(text),
+                spell(parsed),
+                spell(earliest),
+                spell(latest),
+            )
+        )
     return parsed

@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 
 from desktop_app.records import columns
 from desktop_app.records.columns import DETAILS, LAYOUTS, Column
+from desktop_app.records.decisions import option_in_words
 from desktop_app.records.problems import InputError, Question, quoted
 from desktop_app.records.same_day import SameDayError, one_a_day
 from desktop_app.records.table import Table
 from models.consistency import first_contradiction
+from models.language import tr
 from models.patient import Decision, Entry, Patient, Planned, Psa, PsaResult
 from models.timeline import When, order, spell
 
 GRADES = {DETAILS["grade_group"], DETAILS["gleason"]}
 BY_THE_LABORATORY = " by the laboratory"
-_REPEAT_BIOPSIES = "repeat biopsies belong in a column 'biopsy_grade_group'"
+_REPEAT_BIOPSIES = tr("repeat biopsies belong in a column 'biopsy_grade_group'")
 _LAYOUT_OF = {layout.entry_type: layout for layout in LAYOUTS}
 
 
@@ -70,10 +72,12 @@ class Draft:
         row = self.detail_rows.setdefault(column.name, index)
         if earlier is not value and not same_detail(column.name, earlier, value):
             here, there = (quoted(column.kind.show(each)) for each in (value, earlier))
-            cause = f"{here} differs from {there} in {table.row_name(row)}, for the same man"
+            cause = tr(
+                "{} differs from {} in {}, for the same man", here, there, table.row_in_words(row)
+            )
             question = _as_biopsies(table, column) if column in GRADES else None
             cause += f"; {_REPEAT_BIOPSIES}" * (column in GRADES)
-            cause += "; give his age at the start" * (column.name == "age")
+            cause += tr("; give his age at the start") * (column.name == "age")
             self.problems.append(table.error(InputError(cause, question), index, column))
 
     def keep_decision(self, table: Table, index: int, cells: dict[Column, Any]) -> None:
@@ -85,16 +89,22 @@ class Draft:
         has_step = columns.STEP in cells or columns.STEP_DATE in cells
         for column in columns.OF_A_DECISION[: None if has_step else 3]:
             if column not in cells:
-                return refuse("this row has part of a decision, but this is empty", column)
+                return refuse(tr("this row has part of a decision, but this is empty"), column)
         given = Decision(*(cells[column] for column in columns.OF_A_DECISION[:3]))
         held = self.decisions.setdefault(given.occasion, given)
         if held.option != given.option:
-            cause = f"his decision of {spell(held.when)} is {quoted(held.option)} in an earlier row"
+            cause = tr(
+                "his decision of {} is {} in an earlier row",
+                spell(held.when),
+                quoted(option_in_words(held.option)),
+            )
             return refuse(cause, columns.OPTION)
         if has_step:
             planned = Planned(cells[columns.STEP_DATE], cells[columns.STEP])
             if planned.when < held.when:
-                return refuse(f"{spell(planned.when)} is before the decision", columns.STEP_DATE)
+                return refuse(
+                    tr("{} is before the decision", spell(planned.when)), columns.STEP_DATE
+                )
             self.decisions[held.occasion] = held.with_plan([*held.plan, planned])
         return None
 
@@ -136,7 +146,7 @@ class Draft:
         for visit in sorted(self.graded_rows, key=order)[1:]:
             if (row := self.graded_rows[visit]) not in (None, self.first_row) and row is not None:
                 column = next(each for each in table.positions if each in GRADES)
-                cause = f"this column holds the grade at diagnosis; {_REPEAT_BIOPSIES}"
+                cause = tr("this column holds the grade at diagnosis; {}", _REPEAT_BIOPSIES)
                 self.problems.append(
                     table.error(InputError(cause, _as_biopsies(table, column)), row, column)
                 )
@@ -144,5 +154,5 @@ class Draft:
 
 
 def _as_biopsies(table: Table, column: Column) -> Question:
-    answer = ("biopsy_grade_group", "Each is a biopsy on that row's date")
+    answer = ("biopsy_grade_group", tr("Each is a biopsy on that row's date"))
     return Question("column", (answer,), table.headers[table.positions[column]])

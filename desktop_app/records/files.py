@@ -12,6 +12,7 @@ from typing import TextIO
 
 from desktop_app.records.problems import InputError
 from desktop_app.records.values import FORMULA_STARTS, number_text
+from models.language import tr
 
 Cell = str | float | None
 Rows = Iterable[Sequence[Cell]]
@@ -77,7 +78,7 @@ def _write_workbook(path: Path, tables: Mapping[str, Table]) -> None:
         for number, row in enumerate(chain([header], rows), 1):
             if number > _WORKBOOK_ROWS:
                 raise InputError(
-                    f"a workbook holds only {_WORKBOOK_ROWS:,} rows; write a .csv file"
+                    tr("a workbook holds only {:,} rows; write a .csv file", _WORKBOOK_ROWS)
                 )
             cells = [WriteOnlyCell(sheet, None if value == "" else value) for value in row]
             for cell in cells:

@@ -3,6 +3,7 @@
 import re
 
 from desktop_app.records.problems import InputError, quoted
+from models.language import tr
 from models.pathway import Pathway
 from models.patient import EventKind, Step, grade_groups
 
@@ -59,7 +60,7 @@ def _plain(text: str) -> str:
 
 def parse_yes_no(text: str) -> bool:
     if _plain(text) not in _YES | _NO:
-        raise InputError(f"{quoted(text)} is not yes or no (1 or 0)")
+        raise InputError(tr("{} is not yes or no (1 or 0)", quoted(text)))
     return _plain(text) in _YES
 
 
@@ -76,7 +77,9 @@ def parse_spread(text: str, letter: str) -> bool:
 
 def parse_pathway(text: str) -> Pathway:
     if text.lower() not in list(Pathway):
-        raise InputError(f"{quoted(text)} is not one of these pathways: {', '.join(Pathway)}")
+        raise InputError(
+            tr("{} is not one of these pathways: {}", quoted(text), ", ".join(Pathway))
+        )
     return Pathway(text.lower())
 
 
@@ -84,12 +87,12 @@ def parse_step(text: str) -> Step:
     for step in Step:
         if step.lower() == text.lower():
             return step
-    raise InputError(f"{quoted(text)} is not one of these steps: {', '.join(Step)}")
+    raise InputError(tr("{} is not one of these steps: {}", quoted(text), ", ".join(Step)))
 
 
 def parse_examination(text: str) -> bool:
     if _plain(text) not in _YES | _NO | _PALPABLE | _NOT_PALPABLE:
-        raise InputError(f"{quoted(text)} is not 'palpable' (1) or 'not palpable' (0)")
+        raise InputError(tr("{} is not 'palpable' (1) or 'not palpable' (0)", quoted(text)))
     return _plain(text) in _YES | _PALPABLE
 
 
@@ -101,7 +104,7 @@ def parse_gleason(text: str) -> str:
         total = found[1] or found[4]
         if total is None or int(total) == int(found[2]) + int(found[3]):
             return f"{found[2]}+{found[3]}"
-    raise InputError(f"{quoted(text)} is not a Gleason score, such as 3+4")
+    raise InputError(tr("{} is not a Gleason score, such as 3+4", quoted(text)))
 
 
 def parse_grade_group(text: str) -> int:
@@ -110,7 +113,7 @@ def parse_grade_group(text: str) -> int:
         return int(found[1])
     if "+" in text or re.fullmatch("(gleason ?)?(6|8|9|10)", _plain(text)):
         return grade_groups(parse_gleason(text))[0]
-    raise InputError(f"{quoted(text)} is not a grade group (1 to 5) or Gleason patterns (3+4)")
+    raise InputError(tr("{} is not a grade group (1 to 5) or Gleason patterns (3+4)", quoted(text)))
 
 
 def parse_biopsy(text: str) -> int:
@@ -120,13 +123,13 @@ def parse_biopsy(text: str) -> int:
 def parse_stage(text: str) -> str:
     if found := re.fullmatch(r"(?:c?t)? ?([12][abc]?|3[ab]?|4)", _plain(text)):
         return f"T{found[1]}"
-    raise InputError(f"{quoted(text)} is not a clinical T stage, such as T1c or cT2a")
+    raise InputError(tr("{} is not a clinical T stage, such as T1c or cT2a", quoted(text)))
 
 
 def parse_event(text: str) -> EventKind:
     if kind := _EVENTS.get(re.sub("[_-]", " ", _plain(text))):
         return kind
-    raise InputError(f"{quoted(text)} is not one of these events: {', '.join(EventKind)}")
+    raise InputError(tr("{} is not one of these events: {}", quoted(text), ", ".join(EventKind)))
 
 
 def parse_cause_of_death(text: str) -> EventKind:

@@ -11,14 +11,16 @@ from desktop_app.records.merge import (
     merge,
     needs_pathway,
 )
-from desktop_app.records.problems import SKIP, InputError, Question, quoted
+from desktop_app.records.problems import SKIP, InputError, Question, capitalised, quoted
 from desktop_app.records.reader import Reading
 from desktop_app.records.storage.store import Listing, Store, new_key
-from models.pathway import START_NAMES, Pathway
+from desktop_app.records.values import PATHWAY
+from models.language import tr
+from models.pathway import Pathway
 from models.patient import Patient
 from models.progress import Progress, unwatched, watched
 
-_PATHWAY = Question("pathway", tuple((key, name.capitalize()) for key, name in START_NAMES.items()))
+_PATHWAY = Question("pathway", tuple((key, capitalised(PATHWAY.show(key))) for key in Pathway))
 
 
 @dataclass
@@ -31,10 +33,14 @@ class Plan:
     @property
     def summary(self) -> str:
         new = sum(before is None for before, _ in self.changes.values())
-        counts = (
-            f"{new:,} new, {len(self.changes) - new:,} updated, {len(self.unchanged):,} unchanged"
-        )
-        return f"Patients: {counts}{f', {self.skipped:,} left out' * bool(self.skipped)}."
+        counts = (new, len(self.changes) - new, len(self.unchanged))
+        if self.skipped:
+            return tr(
+                "Patients: {:,} new, {:,} updated, {:,} unchanged, {:,} left out.",
+                *counts,
+                self.skipped,
+            )
+        return tr("Patients: {:,} new, {:,} updated, {:,} unchanged.", *counts)
 
 
 def _loosely(patient_id: str) -> str:
@@ -70,16 +76,18 @@ class _Matcher:
             if twins := self.without_id.get(incoming):
                 return twins.pop(), incoming
             key = self.namesakes.get((incoming.name.casefold(), incoming.birth_date))
-            cause = "a stored man has this name and birth date"
+            cause = tr("a stored man has this name and birth date")
             return key if key and self._is_same(who, cause) else None, incoming
         if key := self.by_id.get(given.casefold()):
             if given in self.unsure and self.options.get("patient", who) != "same":
-                cause = f"{quoted(given)} is a server's own number, which may not be the stored ID"
+                cause = tr(
+                    "{} is a server's own number, which may not be the stored ID", quoted(given)
+                )
                 raise InputError(cause, Question("patient", (SAME_MAN, LEAVE_HIM_OUT), who))
             return key, incoming
         like = self.alike.get(_loosely(given)) or self.new.get(given.lstrip("0"))
         if like and self._is_same(
-            who, f"the ID {quoted(given)} is very like {quoted(like.patient_id)}"
+            who, tr("the ID {} is very like {}", quoted(given), quoted(like.patient_id))
         ):
             return like.key, replace(incoming, patient_id=like.patient_id)
         return None, incoming
@@ -93,7 +101,7 @@ class _Matcher:
 
     def _is_same(self, who: str, cause: str) -> bool:
         if (answer := self.options.get("patient", who)) not in ("same", "new"):
-            answers = (SAME_MAN, ("new", "Another man"), LEAVE_HIM_OUT)
+            answers = (SAME_MAN, ("new", tr("Another man")), LEAVE_HIM_OUT)
             raise InputError(cause, Question("patient", answers, who))
         return answer == "same"
 
@@ -109,14 +117,16 @@ def plan_import(
         Pathway.SURVEILLANCE if table.is_prias_sheet else None
     )
     men = zip(reading.patients, reading.first_rows, reading.withdrawals, strict=True)
-    for incoming, row, withdrawals in watched(men, len(reading.patients), "Comparing", progress):
+    for incoming, row, withdrawals in watched(
+        men, len(reading.patients), tr("Comparing"), progress
+    ):
         who = incoming.patient_id or table.row_name(row)
         if table.options.get("patient", who) == SKIP:
             plan.skipped += 1
             continue
         if needs_pathway(incoming):
             if not (pathway := chosen or evident_pathway(incoming)):
-                cause = "the table does not say what its start date, age or years count from"
+                cause = tr("the table does not say what its start date, age or years count from")
                 return Plan(problems=[InputError(cause, _PATHWAY, table.source)])
             incoming = bound(incoming, Pathway(pathway))
         try:

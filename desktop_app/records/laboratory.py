@@ -4,6 +4,7 @@ import re
 from enum import Enum
 
 from desktop_app.records.problems import SKIP, InputError, Options, Question, quoted
+from models.language import tr
 
 _TOTAL_CODES = {"2857-1", "35741-8", "83112-3"}
 _OTHER_CODES = {
@@ -63,12 +64,12 @@ def is_total_psa(code: str, name: str, options: Options) -> bool:
     if total and not (derived or loinc & _OTHER_UNITS):
         return True
     if total or loinc & _OTHER_UNITS or any(re.search("psa|prostat", s) for s in spellings):
-        raise InputError(f"{quoted(label)} may or may not be total PSA", test_question(label))
+        raise InputError(tr("{} may or may not be total PSA", quoted(label)), test_question(label))
     return False
 
 
 def test_question(label: str) -> Question:
-    return Question("test", ((SKIP, "Leave it out"), ("psa", "It is total PSA")), label)
+    return Question("test", ((SKIP, tr("Leave it out")), ("psa", tr("It is total PSA"))), label)
 
 
 def says_not_final(text: str) -> bool:
@@ -83,8 +84,10 @@ def status_of(text: str, options: Options) -> Status:
         return status
     answer = options.get("status", text)
     if answer is None:
-        question = Question("status", ((SKIP, "Leave them out"), ("keep", "Take them")), text)
+        question = Question(
+            "status", ((SKIP, tr("Leave them out")), ("keep", tr("Take them"))), text
+        )
         raise InputError(
-            f"the status {quoted(text)} does not say that the result is final", question
+            tr("the status {} does not say that the result is final", quoted(text)), question
         )
     return Status.UNFINISHED if answer == SKIP else Status.FINAL

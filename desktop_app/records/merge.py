@@ -11,11 +11,12 @@ from desktop_app.records.problems import SKIP, InputError, Options, Question, qu
 from desktop_app.records.same_day import NOT_KEPT, one_a_day
 from desktop_app.records.values import is_blank
 from models.consistency import first_contradiction
+from models.language import tr
 from models.pathway import AGE_AT, START_OF, Pathway
 from models.patient import Bound, Patient, PsaResult
 from models.timeline import spell
 
-SAME_MAN, LEAVE_HIM_OUT = ("same", "The same man"), (SKIP, "Leave this man out")
+SAME_MAN, LEAVE_HIM_OUT = ("same", tr("The same man")), (SKIP, tr("Leave this man out"))
 
 
 def checked(patient: Patient) -> Patient:
@@ -71,7 +72,9 @@ def merge(
                 if options.get(*question.key) == "same":
                     continue
             new, old = (quoted(column.kind.show(value)) for value in (given, held))
-            raise InputError(f"{column.label} is {new} here, but {old} in his record", question)
+            raise InputError(
+                tr("{} is {} here, but {} in his record", column.label, new, old), question
+            )
     if incoming.decisions:
         record = record.with_decisions(united(record.decisions, incoming.decisions))
     results = _results(record, incoming, withdrawals, options)
@@ -130,11 +133,13 @@ def _results(
 
 def _confirmed(held: PsaResult, record: Patient, options: Options) -> bool:
     """A cancellation without a value, for one, may be of a duplicate order."""
-    answers = (("apply", f"Exclude {held.psa}"), (SKIP, f"Keep {held.psa}"))
+    answers = (("apply", tr("Exclude {}", held.psa)), (SKIP, tr("Keep {}", held.psa)))
     question = Question("withdrawal", answers, f"{record.patient_id} {held.when}".strip())
     if (answer := options.get(*question.key)) is None:
-        cause = (
-            f"the laboratory took back what may or may not be his {held.psa} of {spell(held.when)}"
+        cause = tr(
+            "the laboratory took back what may or may not be his {} of {}",
+            held.psa,
+            spell(held.when),
         )
         raise InputError(cause, question)
     return answer != SKIP

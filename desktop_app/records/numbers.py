@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from desktop_app.records.problems import SKIP, InputError, Question, quoted
+from models.language import spoken, tr
 from models.patient import Bound, Psa
 
 HIGHEST_PSA = 50_000
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 _QUESTION = Question(
-    "decimal", (("comma", "1,5 is one and a half"), ("point", "1.5 is one and a half"))
+    "decimal", (("comma", tr("1,5 is one and a half")), ("point", tr("1.5 is one and a half")))
 )
-_LIMIT = Question("undetectable", ((SKIP, "Leave those results out"),), typed="the limit")
+_LIMIT = Question("undetectable", ((SKIP, tr("Leave those results out")),), typed=tr("the limit"))
 _PLAIN = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,3})?")
 _EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?")
@@ -41,7 +42,7 @@ _BOUNDS = dict.fromkeys("<≤", Bound.BELOW) | dict.fromkeys(">≥", Bound.ABOVE
 class NumberStyle:
     """How to take '1,234' or '1.234'. With a mark in neither field, such a number is queried."""
 
-    decimal: str = "."
+    decimal: str = "."  # each mark that is one
     thousands: str = ""
 
     @classmethod
@@ -70,13 +71,13 @@ def parse_number(text: str, style: NumberStyle) -> float:
     if either := _EITHER.fullmatch(text):
         if either[1] == style.thousands:
             return float(text.replace(either[1], ""))
-        if either[1] != style.decimal:
-            small, large = text.replace(",", "."), text.replace(either[1], "")
-            raise InputError(f"{quoted(text)} could be {small} or {large}", _QUESTION)
+        if either[1] not in style.decimal:
+            small, large = spoken().punctuated(text.replace(",", ".")), text.replace(either[1], "")
+            raise InputError(tr("{} could be {} or {}", quoted(text), small, large), _QUESTION)
     elif grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped["mark"], "")
     if not _PLAIN.fullmatch(text):
-        raise InputError(f"{quoted(text)} is not a number")
+        raise InputError(tr("{} is not a number", quoted(text)))
     return float(f"{float(text.replace(',', '.')):.10g}")  # no more digits than an export has
 
 
@@ -87,8 +88,11 @@ def is_unit(text: str) -> bool:
 
 def check_unit(unit: str) -> None:
     if unit.strip() and not is_unit(unit):
-        answers = ((SKIP, "Leave those results out"), ("ng/mL", "It is a spelling of ng/mL"))
-        cause = f"the unit {quoted(unit)} is not ng/mL or µg/L of total PSA"
+        answers = (
+            (SKIP, tr("Leave those results out")),
+            ("ng/mL", tr("It is a spelling of ng/mL")),
+        )
+        cause = tr("the unit {} is not ng/mL or µg/L of total PSA", quoted(unit))
         raise InputError(cause, Question("unit", answers, unit))
 
 
@@ -98,16 +102,18 @@ def parse_psa(text: str, style: NumberStyle) -> Psa:
     )
     if not found:
         if re.search("(?i)detect|^n\\.?d\\.?$|^<", text):
-            raise InputError(f"{quoted(text)} needs the assay's limit, written like <0.1", _LIMIT)
-        raise InputError(f"{quoted(text)} is not a PSA result, such as 4.5 or <0.1")
+            raise InputError(
+                tr("{} needs the assay's limit, written like <0.1", quoted(text)), _LIMIT
+            )
+        raise InputError(tr("{} is not a PSA result, such as 4.5 or <0.1", quoted(text)))
     if found["unit"] and "/" not in found["unit"]:
-        raise InputError(f"{quoted(text)} is not a PSA result, such as 4.5 or <0.1")
+        raise InputError(tr("{} is not a PSA result, such as 4.5 or <0.1", quoted(text)))
     check_unit(found["unit"])
     value = parse_number(found["number"], style)
     if value == 0:
         raise InputError(
-            "a PSA of 0 cannot be measured; write the assay's limit, like <0.1", _LIMIT
+            tr("a PSA of 0 cannot be measured; write the assay's limit, like <0.1"), _LIMIT
         )
     if not 1e-4 <= value <= HIGHEST_PSA:
-        raise InputError(f"{quoted(text)} is not a possible PSA")
+        raise InputError(tr("{} is not a possible PSA", quoted(text)))
     return Psa(value, _BOUNDS.get((found["bound"] or "=")[0], Bound.EXACT))

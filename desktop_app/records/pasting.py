@@ -7,6 +7,7 @@ from desktop_app.records.sources.files import sheet_of
 from desktop_app.records.sources.sheet import Sheet
 from desktop_app.records.sources.text import text_sheet
 from desktop_app.records.table import header_index
+from models.language import tr
 
 SOURCE = "Pasted text"
 
@@ -20,7 +21,7 @@ def pasted_sheet(text: str, header: list[str], options: Options) -> Sheet:
     # Otherwise a laboratory's third column, of units or flags, would exclude every result.
     header = [name for name in header if name != "excluded_reason"]
     if not sheet.rows:
-        raise InputError("there is nothing to paste")
+        raise InputError(tr("there is nothing to paste"))
     # Further columns get names of their own, so that they are shown as not read.
     width = max(len(row) for row in sheet.rows) if sheet.delimiter != "," else 0
     unnamed = [f"column {chr(ord('A') + place)}" for place in range(len(header), min(width, 26))]

@@ -1,9 +1,27 @@
 """Bad or doubtful input, described so that the user can find it, and the answers that settle it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from models.language import english, tr
+
 SKIP = "skip"
+# A place is kept in English, since it is stored as the source of a result.
+_PLACES = (
+    english("row {}"), english("column {}"), english("sheet {}"), english("line {}"),
+    english("entry {}"), english("message {}"), english("the header"), english("the file"),
+    english("the observation"), english("Pasted text"), english("typed"),
+)  # fmt: skip
+_PLACE = re.compile(r"(?:^|(?<=, ))([A-Za-z ]+?)(?: (\d+|'.*?'))?(?=, |$)")
+
+
+def place_in_words(place: str) -> str:
+    def translated(part: re.Match[str]) -> str:
+        words = part[1] + " {}" * bool(part[2])
+        return tr(words, part[2]) if words in _PLACES else part[0]
+
+    return _PLACE.sub(translated, place)
 
 
 @dataclass(frozen=True)
@@ -38,12 +56,16 @@ class Options:
 
 class InputError(ValueError):
     def __init__(self, cause: str, question: Question | None = None, place: str = "") -> None:
-        super().__init__(f"{place}: {cause}" if place else cause)
+        super().__init__(f"{place_in_words(place)}: {cause}" if place else cause)
         self.cause = cause
         self.question = question
 
     def at(self, place: str) -> "InputError":
         return InputError(self.cause, self.question, place)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def quoted(text: str) -> str:

@@ -1,6 +1,7 @@
 """What each pathway takes from the rest of the record, for details that were left empty."""
 
 from models.diagnosis.presentation import presentation
+from models.language import tr
 from models.pathway import AGE_AT, Pathway
 from models.patient import Patient
 from models.radiotherapy.course import Course
@@ -14,7 +15,7 @@ def proposals(patient: Patient) -> dict[str, object]:
         "age_at_diagnosis": man.age and int(man.age),
         "psa_at_diagnosis": man.psa,
         "grade_group": man.grade_group,
-        "gleason": "9 or 10" if man.grade_group == 5 else None,
+        "gleason": tr("9 or 10") if man.grade_group == 5 else None,
         "psa_before_radiotherapy": course.psa,
         "t_stage_before_radiotherapy": course.stage,
         "grade_group_before_radiotherapy": course.grade_group,

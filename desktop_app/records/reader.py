@@ -20,6 +20,7 @@ from desktop_app.records.sources.files import read_sheets
 from desktop_app.records.sources.sheet import HEADER_ROWS, Sheet
 from desktop_app.records.table import HEADER, Table, header_index
 from desktop_app.records.unread import check_unread
+from models.language import english, filled, tr
 from models.patient import Bound, Entry, Event, EventKind, Patient, PsaResult
 from models.progress import Progress, unwatched, watched
 from models.timeline import When
@@ -41,7 +42,8 @@ _BOUNDS = {
     "=": Bound.EXACT,
 }
 _SOURCE_LENGTH = 100
-NAME_COLUMNS = Question("column", (), "HEADER", "the column's name")
+_UNITS = english("units")
+NAME_COLUMNS = Question("column", (), "HEADER", tr("the column's name"))
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Reading:
     @property
     def summary_of_left_out(self) -> str:
         more = len(self.left_out) - _LISTED
-        return ", ".join(self.left_out[:_LISTED]) + (f" and {more} more" if more > 0 else "")
+        return ", ".join(self.left_out[:_LISTED]) + (tr(" and {} more", more) if more > 0 else "")
 
 
 def read_file(path: Path, options: Options, progress: Progress = unwatched) -> Reading:
@@ -90,28 +92,35 @@ def choose_table(sheets: list[Sheet], source: str, options: Options) -> Table:
     if (name := options.get("sheet")) is not None:
         sheets = [sheet for sheet in sheets if sheet.name.lower() == name.lower()]
         if not sheets:
-            raise InputError(f"there is no sheet {quoted(name)}", place=source)
+            raise InputError(tr("there is no sheet {}", quoted(name)), place=source)
     headers = [(sheet, header_index(sheet, options)) for sheet in sheets]
     known = any(index is not None for _, index in headers)
     if not known:  # the user can still say what the columns of the likeliest header hold
         headers = [(sheet, _likeliest_header(sheet)) for sheet in sheets]
     tables = [Table(sheet, index, source, options) for sheet, index in headers if index is not None]
-    no_header = "no header row was found; it needs columns such as 'date' and 'psa'"
     if not tables:
-        raise InputError(no_header, place=source)
+        cause = tr("no header row was found; it needs columns such as 'date' and 'psa'")
+        raise InputError(cause, place=source)
     filled = [table for table in tables if table.rows]
     if not filled:
-        left_out = "".join(f"; not read: {what}" for what in tables[0].left_out)
-        raise InputError(f"there are no rows below the header{left_out}", place=source)
+        left_out = "".join(tr("; not read: {}", what) for what in tables[0].left_out)
+        raise InputError(tr("there are no rows below the header") + left_out, place=source)
     if len(filled) > 1:
         names = [table.sheet.name for table in filled]
-        cause = f"several sheets hold patient tables ({', '.join(map(quoted, names))})"
+        cause = tr("several sheets hold patient tables ({})", ", ".join(map(quoted, names)))
         raise InputError(cause, Question("sheet", tuple(zip(names, names, strict=True))), source)
     (table,) = filled
     if not known:
-        table.fault = InputError(f"{no_header}, or to be told which they are", NAME_COLUMNS, source)
+        table.fault = InputError(
+            tr(
+                "no header row was found; it needs columns such as 'date' and 'psa', or to be told "
+                "which they are"
+            ),
+            NAME_COLUMNS,
+            source,
+        )
     table.left_out.update(
-        f"sheet {quoted(s.name)}" for s in sheets if s is not table.sheet and s.rows
+        tr("sheet {}", quoted(s.name)) for s in sheets if s is not table.sheet and s.rows
     )
     return table
 
@@ -156,11 +165,11 @@ class _Reader:
         self.source = values.tidy(self.table.source)[:_SOURCE_LENGTH]
         timed = columns.DATE in positions or columns.YEARS in positions
         if timed and not self.layouts:
-            cause = "there is no column of results, such as 'psa'"
+            cause = tr("there is no column of results, such as 'psa'")
             raise InputError(cause, NAME_COLUMNS, self.table.place(HEADER))
         for layout in self.layouts:
             if not timed and layout.own_date not in positions:
-                cause = "there is no 'date' or 'time_years' column for the results"
+                cause = tr("there is no 'date' or 'time_years' column for the results")
                 raise InputError(cause, NAME_COLUMNS, self.table.place(HEADER))
         check_unread(self.table, says_whose=bool(self.identifiers or not self.layouts))
 
@@ -169,9 +178,9 @@ class _Reader:
         men = self._gather(progress)
         # A blank continues the man above only where each is named once, on his first row.
         named_once = all(man.named_rows <= 1 for man in men)
-        for man in watched(men, len(men), "Checking", progress):
+        for man in watched(men, len(men), tr("Checking"), progress):
             if man.has_other_tests and not (man.has_own_rows or man.entry_rows):
-                self.left_out["people with other tests only"] += 1
+                self.left_out[tr("people with other tests only")] += 1
                 continue
             if (
                 self.identifiers
@@ -179,11 +188,13 @@ class _Reader:
                 and man.unnamed_row is not None
                 and not (named_once and man.named_rows)
             ):
-                error = InputError("this row does not say whose it is")
+                error = InputError(tr("this row does not say whose it is"))
                 man.problems.insert(0, table.error(error, man.unnamed_row, self.identifiers[0]))
             said = man.entry_rows or man.withdrawals or man.details.keys() - {"patient_id", "name"}
             if not (man.problems or said or man.decisions or table.is_export):
-                self.left_out[f"{table.row_name(man.first_row)} (no results or details)"] += 1
+                self.left_out[
+                    tr("{} (no results or details)", table.row_in_words(man.first_row))
+                ] += 1
             elif patient := man.finish(table):
                 reading.patients.append(patient)
                 reading.first_rows.append(man.first_row)
@@ -194,26 +205,27 @@ class _Reader:
         if not (reading.patients or reading.problems):
             raise self._nothing_found()
         counts = self.other_tests + self.left_out
-        reading.left_out.extend(f"column {quoted(header)}" for header in table.unused.values())
-        reading.left_out.extend(what + f" ({n:,})" * (n > 1) for what, n in counts.items())
+        reading.left_out.extend(tr("column {}", quoted(header)) for header in table.unused.values())
+        reading.left_out.extend(what + filled(" ({:,})", n) * (n > 1) for what, n in counts.items())
         return reading
 
     def _nothing_found(self) -> InputError:
         if not self.other_tests:
-            return InputError("there are no results below the header", place=self.table.source)
+            return InputError(tr("there are no results below the header"), place=self.table.source)
         tests = [test for test, _ in self.other_tests.most_common(_LISTED)]
-        cause = f"none of the tests is known as total PSA ({', '.join(map(quoted, tests))})"
+        cause = tr("none of the tests is known as total PSA ({})", ", ".join(map(quoted, tests)))
         return InputError(cause, test_question(tests[0]), self.table.source)
 
     def _gather(self, progress: Progress) -> list[Draft]:
         table, men = self.table, dict[str | int, Draft]()
         man, remark = None, None
-        for index, row in enumerate(watched(table.rows, len(table.rows), "Reading", progress)):
+        for index, row in enumerate(watched(table.rows, len(table.rows), tr("Reading"), progress)):
             text, skipped = self._remark(row), index in table.skipped
             if skipped and (text or not self._identity(row)):
                 continue
             if text:
-                self.left_out[f"{table.row_name(index)} ({quoted(text)})"] += 1
+                shown = quoted(tr(text) if text == _UNITS else text)
+                self.left_out[f"{table.row_in_words(index)} ({shown})"] += 1
                 aside = text.startswith("# ") or _SUMMARY.match(text)
                 if self.identifiers or _NAMES_A_MAN.search(text) or not aside:
                     remark = index
@@ -225,7 +237,7 @@ class _Reader:
                 and not identity
                 and (man.named_rows or not self.identifiers)
             ):
-                cause = "the rows after this could be another man's; give them an ID"
+                cause = tr("the rows after this could be another man's; give them an ID")
                 raise table.error(InputError(cause), remark)
             # Without visits, each row is a man of his own.
             if identity or man is None or not self.layouts:
@@ -257,7 +269,7 @@ class _Reader:
         """A footer or comment: words in the first cell, alone or as the label of a summary."""
         first = row[0].strip()
         if row is self.table.rows[0] and is_unit(self.cells.text(row, columns.PSA).strip(" ()[]")):
-            return "units"
+            return _UNITS
         if not first or first[0].isdigit():
             return ""
         if first.startswith("# "):
@@ -296,7 +308,7 @@ class _Reader:
             man.problems += errors
             return
         if _NOT_AN_ID.fullmatch(given := cells.get(DETAILS["patient_id"], "")):
-            cause = f"{quoted(given)} could be any man's ID"
+            cause = tr("{} could be any man's ID", quoted(given))
             man.problems.append(self.table.error(InputError(cause), index, DETAILS["patient_id"]))
         death = cells.get(columns.CAUSE_OF_DEATH, EventKind.DEATH)
         if cells.get(_EVENT) is EventKind.DEATH:
@@ -326,8 +338,10 @@ class _Reader:
         if isinstance(verdict, str):
             self.other_tests.update([verdict] if verdict else [])
             return
-        if verdict is not Status.CORRECTED:
-            self.left_out[f"PSA {verdict.value}"] += 1
+        if verdict is Status.WITHDRAWN:
+            self.left_out[tr("PSA withdrawn")] += 1
+        elif verdict is Status.UNFINISHED:
+            self.left_out[tr("PSA without a final result")] += 1
         if when is not None and verdict is not Status.UNFINISHED:
             psa = None
             if verdict is Status.WITHDRAWN:
@@ -354,14 +368,16 @@ class _Reader:
             found = {name: cells.get(column) for name, column in layout.fields.items()}
             entry = build_entry(layout, when or 0.0, found)
             if entry is None and layout.own_date in cells:
-                error = InputError(f"'{layout.own_date.name}' has a date, but this is empty")
+                error = InputError(tr("'{}' has a date, but this is empty", layout.own_date.name))
                 man.problems.append(
                     self.table.error(error, index, next(iter(layout.fields.values())))
                 )
         if entry and when is None:
             dating = (columns.DATE, columns.YEARS, layout.own_date)
             column = next(each for each in dating if each in self.table.positions)
-            man.problems.append(self.table.error(InputError("the date is missing"), index, column))
+            man.problems.append(
+                self.table.error(InputError(tr("the date is missing")), index, column)
+            )
         elif entry:
             man.entry_rows.setdefault(entry, index)
 
@@ -372,7 +388,7 @@ class _Reader:
             dated = not cells.keys().isdisjoint(columns.DATING)
             empty = cells.keys().isdisjoint(columns.FINDINGS)
             if dated and empty and self.cells.verdict(self.table.rows[index]) is Status.FINAL:
-                self.left_out["dates without a result"] += 1
+                self.left_out[tr("dates without a result")] += 1
             return None
         for value in (psa, cells.get(columns.UNIT)):
             if isinstance(value, LeftOut):
@@ -380,7 +396,7 @@ class _Reader:
                 return None
         if sign := cells.get(columns.COMPARATOR):
             if sign not in _BOUNDS or psa.bound not in (Bound.EXACT, _BOUNDS[sign]):
-                error = InputError(f"{quoted(sign)} is not the < or > of this result")
+                error = InputError(tr("{} is not the < or > of this result", quoted(sign)))
                 man.problems.append(self.table.error(error, index, columns.COMPARATOR))
                 return None
             psa = replace(psa, bound=_BOUNDS[sign])

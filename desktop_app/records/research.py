@@ -19,6 +19,7 @@ from desktop_app.records.sources.files import read_sheets
 from desktop_app.records.sources.sheet import HEADER_ROWS
 from models.fitting.cohort import UNNAMED, Cohort, Visits
 from models.joint.part import Array
+from models.language import tr
 
 _ALIASES = {"patientid": "id", "timeyears": "time"}
 _SIDES = {"<": -1, ">": 1}
@@ -51,14 +52,18 @@ class _Columns:
             if {*map(_key, row)} >= {*map(_key, names[:3])}
         ]
         if len({sheet.name for sheet, _ in headed}) != 1:
-            cause = f"one sheet, and no more, must have the columns {', '.join(names[:3])}"
+            cause = tr("one sheet, and no more, must have the columns {}", ", ".join(names[:3]))
             raise InputError(cause, place=self.source)
         sheet, index = headed[0]
         header = [*map(_key, sheet.rows[index])]
         names = [*names, *(name for name in optional if _key(name) in header)]
         for name in names:
             if (count := header.count(_key(name))) != 1:
-                cause = f"there is {'more than one' if count else 'no'} column {quoted(name)}"
+                cause = (
+                    tr("there is more than one column {}", quoted(name))
+                    if count
+                    else tr("there is no column {}", quoted(name))
+                )
                 raise InputError(cause, place=self.source)
         body = {
             number: row
@@ -66,11 +71,11 @@ class _Columns:
             if row != sheet.rows[index] and "".join(row).strip()
         }
         if not body:
-            raise InputError("there are no rows below the header", place=self.source)
+            raise InputError(tr("there are no rows below the header"), place=self.source)
         self.numbers, width = list(body), len(header)
         for position, row in enumerate(body.values()):
             if len(row) > width and "".join(row[width:]).strip():
-                cause = "this row has more cells than the header; is a decimal comma unquoted?"
+                cause = tr("this row has more cells than the header; is a decimal comma unquoted?")
                 raise self.error(cause, position)
         places = {name: header.index(_key(name)) for name in names}
         self.texts = {
@@ -87,7 +92,7 @@ class _Columns:
     def ids(self) -> list[str]:
         found = list(map(cache(_identity), self.texts["id"]))
         if "" in found:
-            raise self.error("this row does not say whose it is", found.index(""), "id")
+            raise self.error(tr("this row does not say whose it is"), found.index(""), "id")
         return found
 
     def places(self) -> dict[str, int]:
@@ -95,7 +100,7 @@ class _Columns:
         places: dict[str, int] = {}
         for position, who in enumerate(self.ids()):
             if (first := places.setdefault(who, position)) != position:
-                cause = f"{quoted(who)} is also in row {self.numbers[first]}"
+                cause = tr("{} is also in row {}", quoted(who), self.numbers[first])
                 raise self.error(cause, position, "id")
         return places
 
@@ -105,7 +110,7 @@ class _Columns:
             return np.full(len(ends), otherwise)
         times = self.read(name, self.number, needed=False)
         self.refuse(
-            (times < 0) | (times > ends * (1 + 1e-6)), name, "this is outside his follow-up"
+            (times < 0) | (times > ends * (1 + 1e-6)), name, tr("this is outside his follow-up")
         )
         return np.where(np.isnan(times), otherwise, np.minimum(times, ends))
 
@@ -117,14 +122,14 @@ class _Columns:
             try:
                 parsed[text] = kind.parse(text, conventions)
                 if parsed[text] is None and needed:
-                    raise InputError("a value is missing")
+                    raise InputError(tr("a value is missing"))
             except InputError as error:
                 raise self.error(error, texts.index(text), name) from None
         return np.array(list(map(parsed.__getitem__, texts)), dtype=float)
 
     def number(self, text: str) -> float:
         if abs(value := parse_number(text, self.style)) > _LARGEST:
-            raise InputError(f"{quoted(text)} is too large")
+            raise InputError(tr("{} is too large", quoted(text)))
         return value
 
     def covariate(self, text: str) -> float:
@@ -133,7 +138,7 @@ class _Columns:
 
     def refuse(self, faulty: NDArray[np.bool_], name: str, cause: str) -> None:
         if count := len(rows := np.flatnonzero(faulty)):
-            more = f" (and in {count - 1:,} more rows)" * (count > 1)
+            more = tr(" (and in {:,} more rows)", count - 1) * (count > 1)
             raise self.error(cause + more, rows[0], name)
 
 
@@ -145,23 +150,23 @@ def read_cohort(
     men = _Columns(subjects, ["id", "time", "event", *covariates], options, optional)
     places = men.places()
     ends, events = men.read("time", men.number), men.read("event", parse_yes_no)
-    men.refuse(ends <= 0, "time", "follow-up must end after time 0")
+    men.refuse(ends <= 0, "time", tr("follow-up must end after time 0"))
     facts = {name: men.read(name, men.covariate) for name in covariates}
 
     seen = _Columns(visits, ["id", "time", "y"], options)
     owners = np.array([places.get(who, -1) for who in seen.ids()])
-    seen.refuse(owners < 0, "id", f"this ID is not in {subjects.name}")
+    seen.refuse(owners < 0, "id", tr("this ID is not in {}", subjects.name))
     times = seen.read("time", seen.number)
     marker = seen.read("y", lambda text: seen.number(re.sub("^[<>]=? ?", "", text)), needed=False)
     sides = np.array([_SIDES.get(values.tidy(t)[:1], 0) for t in seen.texts["y"]], dtype=float)
     measured = ~np.isnan(marker)
-    seen.refuse(measured & (times < 0), "time", "this visit is before time 0")
+    seen.refuse(measured & (times < 0), "time", tr("this visit is before time 0"))
     # The two times may have been rounded differently.
     late = measured & (times > ends[owners] * (1 + 1e-6))
-    seen.refuse(late, "time", "this visit is after his event or the end of his follow-up")
+    seen.refuse(late, "time", tr("this visit is after his event or the end of his follow-up"))
     kept = Visits(owners, times, marker, sides).where(measured)
     if not len(kept.men):
-        raise InputError("no visit has a value", place=visits.name)
+        raise InputError(tr("no visit has a value"), place=visits.name)
     clear, treated_from = (
         men.earlier("event_free_until", ends, ends),
         men.earlier("treated_from", ends, np.inf),

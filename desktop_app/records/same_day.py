@@ -4,17 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from desktop_app.records.problems import InputError, Options, Question
+from models.language import english, tr
 from models.patient import PsaResult
 from models.timeline import When, spell
 
-NOT_KEPT = "another result of that day was kept"
+NOT_KEPT = english("another result of that day was kept")
 
 
 class SameDayError(InputError):
     def __init__(self, rivals: list[PsaResult], subject: str) -> None:
         first, last = rivals[0], rivals[-1]
-        answers = (("first", f"Keep {first.psa}"), ("last", f"Keep {last.psa}"))
-        cause = f"{spell(last.when)} has two PSA results ({first.psa} and {last.psa})"
+        answers = (("first", tr("Keep {}", first.psa)), ("last", tr("Keep {}", last.psa)))
+        cause = tr("{} has two PSA results ({} and {})", spell(last.when), first.psa, last.psa)
         super().__init__(cause, Question("same_day", answers, subject))
         self.result = last
 

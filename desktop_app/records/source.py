@@ -8,11 +8,12 @@ from pathlib import Path
 
 from desktop_app.records.importing import Plan, plan_import
 from desktop_app.records.pasting import SOURCE, pasted_sheet
-from desktop_app.records.problems import InputError, Options, Question
+from desktop_app.records.problems import InputError, Options, Question, place_in_words
 from desktop_app.records.reader import Reading, choose_table, read_table
 from desktop_app.records.sources.files import read_sheets
 from desktop_app.records.sources.sheet import Sheet
 from desktop_app.records.storage.store import Store
+from models.language import tr
 from models.progress import Progress, unwatched
 
 _REMEMBERED = ("column", "test")
@@ -29,6 +30,7 @@ class Attempt:
 class Source:
     def __init__(self, name: str, load: Callable[[Options, Progress], list[Sheet]], store: Store):
         self.name, self.store = name, store
+        self.title = place_in_words(name)
         self.into: str | None = None  # the record that takes all of it
         self.on_screen: tuple[str, str] | None = None  # the key and name of one that might
         self._load = load
@@ -82,11 +84,15 @@ class Source:
     def _destination(self, reading: Reading) -> str | None:
         lone = len(reading.patients) == 1
         if self.into and not lone:
-            raise InputError("paste the results of one man, or use Import", place=self.name)
+            raise InputError(tr("paste the results of one man, or use Import"), place=self.name)
         if self.into or not (lone and self.on_screen and not reading.patients[0].patient_id):
             return self.into
         key, name = self.on_screen
         if (answer := reading.table.options.get("whose")) is None:
-            question = Question("whose", (("", "A new patient's"), (key, f"This man's: {name}")))
-            raise InputError("there is no patient ID, so say whose these are", question, self.name)
+            question = Question(
+                "whose", (("", tr("A new patient's")), (key, tr("This man's: {}", name)))
+            )
+            raise InputError(
+                tr("there is no patient ID, so say whose these are"), question, self.name
+            )
         return answer or None

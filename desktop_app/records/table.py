@@ -18,17 +18,18 @@ from desktop_app.records.headers import (
 )
 from desktop_app.records.laboratory import says_not_final
 from desktop_app.records.numbers import check_unit
-from desktop_app.records.problems import SKIP, InputError, Options, Question, quoted
+from desktop_app.records.problems import SKIP, InputError, Options, Question, place_in_words, quoted
 from desktop_app.records.sources.sheet import HEADER_ROWS, MAX_COLUMNS, Sheet
 from desktop_app.records.values import tidy
+from models.language import tr
 
 HEADER = -1  # in place of a row's index
 _PRIAS_HEADERS = {"age", "startdate", "visitdate", "psa", "gleasongradegroup"}
-LEAVE_OUT = (IGNORE, "Leave this column out")
+LEAVE_OUT = (IGNORE, tr("Leave this column out"))
 UNNAMED = "unnamed "
 _LISTING_ONLY = (columns.TEST, columns.TEST_CODE, columns.RESULT, columns.STATUS)
 _ABOVE_HEADER = Question(
-    "above_header", (("read", "Read such rows under this header"), (SKIP, "Leave them out"))
+    "above_header", (("read", tr("Read such rows under this header")), (SKIP, tr("Leave them out")))
 )
 _LABEL = re.compile(r"(?i).*:|dob|born|date of birth|mrn|id|age|page|(printed|exported).*")
 _OWN_DATE = {c: layout.own_date for layout in columns.LAYOUTS for c in layout.fields.values()}
@@ -73,7 +74,7 @@ class Table:
         self._header = header
         self._skipped: set[int] = set()
         if len(self.written_headers) > MAX_COLUMNS:
-            raise InputError(f"there are more than {MAX_COLUMNS:,} columns", place=self.source)
+            raise InputError(tr("there are more than {:,} columns", MAX_COLUMNS), place=self.source)
 
         if not sheet.delimiter:  # a workbook's row ends at its last filled cell
             width = min(max(map(len, sheet.rows[header:])), MAX_COLUMNS)
@@ -137,9 +138,13 @@ class Table:
                 yield index, row[position]
 
     def row_name(self, index: int) -> str:
+        """In English, as is every place until it is shown."""
         origin = self._header if index == HEADER else self._origins[index]
         names = self.sheet.row_names
         return names[origin] if names else f"row {self.sheet.first_row + origin}"
+
+    def row_in_words(self, index: int) -> str:
+        return place_in_words(self.row_name(index))
 
     def place(self, index: int, column: Column | int | None = None) -> str:
         place = f"{self.source}, {self.row_name(index)}"
@@ -157,11 +162,11 @@ class Table:
         """With its place, and a way to mend or skip the cell unless it has its own question."""
         position = self.positions.get(column) if isinstance(column, Column) else column
         name = "" if position is None else self._written_header(index, position)
-        number, skip = self.sheet.first_row + self._origins[index], (SKIP, "Leave this row out")
+        number, skip = self.sheet.first_row + self._origins[index], (SKIP, tr("Leave this row out"))
         mend = Question("cell", (skip,), str(number))
         if name in self._distinct and name:
-            answers = (("", "Leave this cell empty"), skip)
-            mend = Question("cell", answers, f"{number}:{name}", "the right value")
+            answers = (("", tr("Leave this cell empty")), skip)
+            mend = Question("cell", answers, f"{number}:{name}", tr("the right value"))
         return InputError(error.cause, error.question or mend, self.place(index, column))
 
     def _written_header(self, index: int, position: int) -> str:
@@ -180,11 +185,11 @@ class Table:
                     found.append(origin)
                     continue
                 error = InputError(
-                    "this row is above the header, but has a date and a number", _ABOVE_HEADER
+                    tr("this row is above the header, but has a date and a number"), _ABOVE_HEADER
                 )
                 self.fault = self.fault or error.at(f"{self.source}, {name}")
             if text and not text.lower().startswith("sep="):
-                self.left_out[f"{name} ({quoted(text)})"] += 1
+                self.left_out[f"{place_in_words(name)} ({quoted(text)})"] += 1
         return found
 
     def _corrected_rows(self, above: list[int]) -> Iterator[tuple[int, list[str]]]:
@@ -200,7 +205,7 @@ class Table:
             row = sheet.rows[origin]
             if corrections and (own := corrections.get(str(sheet.first_row + origin))):
                 if SKIP in own.values():
-                    self.left_out[f"row {sheet.first_row + origin}, as asked"] += 1
+                    self.left_out[tr("row {}, as asked", sheet.first_row + origin)] += 1
                     self._skipped.add(origin)
                     own = {}
                 row = row + [""] * (len(names) - len(row))
@@ -235,23 +240,23 @@ class Table:
                 and header.casefold() not in chosen
                 and recognise(stem, chosen)[0] in columns.FINDINGS
             ):
-                cause = "this visit's result has no date with the same number"
+                cause = tr("this visit's result has no date with the same number")
                 raise InputError(cause, Question("column", (LEAVE_OUT,), header))
             return
         if column in self.positions:
             earlier = quoted(self.headers[self.positions[column]])
-            cause = f"this column and {earlier} both hold {column.name}; keep one"
+            cause = tr("this column and {} both hold {}; keep one", earlier, column.name)
             raise InputError(cause, Question("column", (LEAVE_OUT,), header))
         if note.lower() != "total" and (column.kind is values.PSA or column is columns.RESULT):
-            answers = (LEAVE_OUT, (column.name, "It is total PSA in ng/mL"))
+            answers = (LEAVE_OUT, (column.name, tr("It is total PSA in ng/mL")))
             try:
                 check_unit(note)
             except InputError as error:
                 raise InputError(error.cause, Question("column", answers, header)) from None
         vague = header.casefold() not in chosen and not re.search("(?i)grade|gleason|gg", header)
         if column.kind is values.BIOPSY and vague and self._has_zeros(position):
-            answers = (LEAVE_OUT, (column.name, "They are grade groups, and 0 is no cancer"))
-            cause = "0 here could mean no biopsy, no upgrading or no cancer"
+            answers = (LEAVE_OUT, (column.name, tr("They are grade groups, and 0 is no cancer")))
+            cause = tr("0 here could mean no biopsy, no upgrading or no cancer")
             raise InputError(cause, Question("column", answers, header))
         self.positions[column], self.notes[column] = position, note.lower()
 
@@ -268,8 +273,8 @@ class Table:
                 and column in _OWN_DATE
                 and _OWN_DATE[column] not in positions
             ):
-                cause = (
-                    f"this column belongs to no one visit; it needs a '{_OWN_DATE[column].name}'"
+                cause = tr(
+                    "this column belongs to no one visit; it needs a '{}'", _OWN_DATE[column].name
                 )
                 error = InputError(cause, Question("column", (LEAVE_OUT,), self.headers[position]))
                 self.fault = self.fault or error.at(self.place(HEADER, position))
@@ -279,9 +284,9 @@ class Table:
             else:
                 position = positions[columns.RESULT]
                 question = Question(
-                    "column", (("psa", "Total PSA"), LEAVE_OUT), self.headers[position]
+                    "column", (("psa", tr("Total PSA")), LEAVE_OUT), self.headers[position]
                 )
-                error = InputError("the table does not say what these are results of", question)
+                error = InputError(tr("the table does not say what these are results of"), question)
                 self.fault = self.fault or error.at(self.place(HEADER, position))
         elif columns.RESULT in positions or not (listed and columns.PSA in positions):
             # Without tests, a status may as well be the man's: alive, or on surveillance.

@@ -11,6 +11,7 @@ from desktop_app.records.problems import InputError, Options, Question, quoted
 from desktop_app.records.reader import NAME_COLUMNS
 from desktop_app.window.style import Picker, plain_label, sentence
 from desktop_app.window.theme import shade
+from models.language import tr
 
 _MOST_AT_ONCE = 30
 
@@ -21,7 +22,7 @@ class _Doubt(QWidget):
     def __init__(self, question: Question | None) -> None:
         super().__init__()
         self.question, self.label = question, plain_label()
-        self.answers, self._taken = Picker("Answer"), ""
+        self.answers, self._taken = Picker(tr("Answer")), ""
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.label, 1)
@@ -33,10 +34,10 @@ class _Doubt(QWidget):
             self.answers.addItem(text, value)
         self.answers.setEditable(bool(question.typed))
         self.answers.setCurrentIndex(-1)
-        self.answers.setPlaceholderText("Choose")
+        self.answers.setPlaceholderText(tr("Choose"))
         if line := self.answers.lineEdit():
             self.answers.setCompleter(None)  # type: ignore[arg-type]
-            line.setPlaceholderText(f"Type {question.typed}, or choose")
+            line.setPlaceholderText(tr("Type {}, or choose", question.typed))
             line.editingFinished.connect(self._take)
         self.answers.activated.connect(self._take)
 
@@ -75,7 +76,7 @@ class Doubts(QScrollArea):
         for (option, test), answer in options.answers.items():
             if option == "test" and (option, test) not in self.rows:
                 row = self._add((option, test), test_question(test))
-                row.label.setText(f"The test {quoted(test)}, as answered for an earlier file.")
+                row.label.setText(tr("The test {}, as answered for an earlier file.", quoted(test)))
                 row.answers.setCurrentIndex(row.answers.findData(answer))
         for name, problem in open_.items():
             if name not in self.rows:

@@ -10,12 +10,13 @@ from desktop_app.drawing import markup
 from desktop_app.outlook import palette
 from desktop_app.records import columns
 from desktop_app.records.columns import Column, EntryLayout
-from desktop_app.records.problems import InputError, quoted
+from desktop_app.records.problems import InputError, place_in_words, quoted
 from desktop_app.records.reader import build_entry
 from desktop_app.records.values import is_blank
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import sentence
 from desktop_app.window.theme import shade
+from models.language import tr
 from models.patient import ENTRY_LISTS, Entry, Patient, PsaResult
 from models.timeline import order
 
@@ -78,7 +79,9 @@ class EntryModel(QAbstractTableModel):
             )
         entry = None if is_new else self.entries[row]
         if role == _Role.ToolTipRole and isinstance(entry, PsaResult) and entry.source:
-            return markup.paragraph(f"Written as {quoted(entry.raw)}. Source: {entry.source}.")
+            return markup.paragraph(
+                tr("Written as {}. Source: {}.", quoted(entry.raw), place_in_words(entry.source))
+            )
         if role == _Role.ForegroundRole:
             unused = is_new or order(self.entries[row].when) > order(self.consultation.as_of)
             return QColor(shade(palette.FAINT)) if unused else None
@@ -111,7 +114,7 @@ class EntryModel(QAbstractTableModel):
     def leave(self) -> None:
         """A row left half typed is on screen but not in the record."""
         if self._draft and not self._held:
-            self._hold("The last row is incomplete.")
+            self._hold(tr("The last row is incomplete."))
 
     def abandon(self) -> None:
         self._set_draft({})
@@ -121,7 +124,7 @@ class EntryModel(QAbstractTableModel):
         """No outlook is shown while this table has typing that could not be taken."""
         self._held = bool(fault)
         self.fault.emit(fault)
-        advice = "Mend it, or press Esc in the table."
+        advice = tr("Mend it, or press Esc in the table.")
         self.consultation.set_fault(self, fault and f"{self.layout.title}. {fault} {advice}")
 
     def remove(self, rows: set[int]) -> None:
@@ -137,8 +140,8 @@ class EntryModel(QAbstractTableModel):
 
     def _prompt(self, position: int) -> str:
         if not self._draft:
-            return "Add…" * (position == 0)
-        return "" if self.is_optional(position) else "needed"
+            return tr("Add…") * (position == 0)
+        return "" if self.is_optional(position) else tr("needed")
 
     def _cells(self, row: int) -> dict[str, Any]:
         if row == len(self.entries):
@@ -155,7 +158,7 @@ class EntryModel(QAbstractTableModel):
         patient = self.record.patient
         if entry is None or patient is None:
             if old:
-                raise InputError("this cannot be empty; to remove the row, press Delete on it")
+                raise InputError(tr("this cannot be empty; to remove the row, press Delete on it"))
             self._set_draft(cells)
             return
         self.record.edit(patient.with_entries([*(e for e in patient.entries() if e != old), entry]))
@@ -171,7 +174,7 @@ class EntryModel(QAbstractTableModel):
     def _switched(self) -> None:
         self.beginResetModel()  # closes any open editor, so that its text cannot reach the next man
         if self._draft:
-            self.dropped.emit("An incomplete row of the last record was not stored.")
+            self.dropped.emit(tr("An incomplete row of the last record was not stored."))
         self.entries, self._draft, self._held = (), {}, False
         self.endResetModel()
         self.fault.emit("")

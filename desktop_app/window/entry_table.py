@@ -20,6 +20,7 @@ from desktop_app.records.storage.database import StoreError
 from desktop_app.window.entry_model import EntryModel, Index
 from desktop_app.window.importer import paste_rows
 from desktop_app.window.style import sentence
+from models.language import tr
 
 _Hint = QAbstractItemDelegate.EndEditHint
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -36,7 +37,7 @@ class _TextDelegate(QStyledItemDelegate):
         if not choices:
             return QLineEdit(parent, frame=False)
         editor = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        editor.addItems(choices)
+        editor.addItems([tr(choice) for choice in choices])
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
@@ -88,8 +89,8 @@ class EntryTable(QTableView):
         header.setSectionResizeMode(entries.columnCount() - 1, QHeaderView.ResizeMode.Stretch)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for text, keys, handler in (
-            ("Paste", QKeySequence.StandardKey.Paste, self.paste),
-            ("Delete", QKeySequence.StandardKey.Delete, self.delete),
+            (tr("Paste"), QKeySequence.StandardKey.Paste, self.paste),
+            (tr("Delete"), QKeySequence.StandardKey.Delete, self.delete),
         ):
             action = QAction(text, self, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
             action.setShortcuts(keys)
@@ -152,7 +153,7 @@ class EntryTable(QTableView):
         try:
             paste_rows(self, entries.consultation, text, header)
         except (InputError, StoreError) as error:
-            entries.fault.emit(f"{sentence(error)} Nothing was pasted.")
+            entries.fault.emit(tr("{} Nothing was pasted.", sentence(error)))
         else:
             entries.fault.emit("")
             self.go_to_new_row()

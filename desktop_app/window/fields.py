@@ -15,10 +15,11 @@ from desktop_app.records.problems import InputError
 from desktop_app.records.values import Kind
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import Picker, alarming
+from models.language import tr
 from models.patient import Patient
 
 _NOBODY = Patient()
-_ANSWERS = ((None, "unknown"), (False, "no"), (True, "yes"))
+_ANSWERS = ((None, tr("unknown")), (False, tr("no")), (True, tr("yes")))
 
 
 class Field(QLineEdit):
@@ -49,7 +50,7 @@ class Field(QLineEdit):
             self.take(self.kind().parse(self.text(), self.record.typing))
         except InputError as error:
             self._set_fault(
-                f"{self.accessibleName()}: {error}. Mend it, or press Esc in the field."
+                tr("{}: {}. Mend it, or press Esc in the field.", self.accessibleName(), error)
             )
         else:
             self.revert()

@@ -15,28 +15,30 @@ from desktop_app.window.doubts import Doubts
 from desktop_app.window.preview import Preview
 from desktop_app.window.style import Picker, plain_label, title_label
 from desktop_app.window.tasks import ProgressBar, Tasks
+from models.language import tr
 
 
 class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, source: Source, options: Options) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Import")
+        self.setWindowTitle(tr("Import"))
         self.resize(940, 620)
         self.attempt: Attempt | None = None  # none while the table is being read
         self._source, self._options = source, options
         self.preview, self.doubts, self._bar = Preview(), Doubts(), ProgressBar()
         self.summary, self.left_out = title_label(), plain_label(colour=palette.MUTED)
-        self.encoding = Picker("Encoding of the text")
+        self.encoding = Picker(tr("Encoding of the text"))
         self.encoding.offer(
-            [(code, f"Unicode or {name}") for code, name in ENCODINGS.answers], "cp1252"
+            [(code, tr("Unicode or {}", name)) for code, name in ENCODINGS.answers], "cp1252"
         )
-        self.encoding.setToolTip("Change this if the names look wrong")
+        self.encoding.setToolTip(tr("Change this if the names look wrong"))
         self.encoding.hide()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.import_button = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.import_button = buttons.addButton(tr("Import"), QDialogButtonBox.ButtonRole.AcceptRole)
         top = QHBoxLayout()
         top.addWidget(
-            plain_label(f"{source.name}, as understood. Grey is not read; red is in doubt."), 1
+            plain_label(tr("{}, as understood. Grey is not read; red is in doubt.", source.title)),
+            1,
         )
         top.addWidget(self.encoding)
         layout = QVBoxLayout(self)
@@ -79,7 +81,7 @@ class ImportDialog(QDialog):
     def _read(self) -> None:
         self.attempt = None
         self.import_button.setEnabled(False)
-        self.summary.setText("Reading…")
+        self.summary.setText(tr("Reading…"))
         self._bar.show()
         self._tasks.start(partial(self._source.attempt, self._options))
 
@@ -87,7 +89,7 @@ class ImportDialog(QDialog):
         cause = (
             str(error)
             if isinstance(error, StoreError)
-            else f"it could not be read ({type(error).__name__})"
+            else tr("it could not be read ({})", type(error).__name__)
         )
         self._show(Attempt(self._options, None, None, [InputError(cause, place=self._source.name)]))
 
@@ -97,12 +99,12 @@ class ImportDialog(QDialog):
         self.preview.show_reading(reading)
         self.doubts.ask(attempt.problems, attempt.options)
         left_out = reading.summary_of_left_out if reading else ""
-        self.left_out.setText(f"Not read: {left_out}." * bool(left_out))
+        self.left_out.setText(tr("Not read: {}.", left_out) * bool(left_out))
         if reading and reading.table.sheet.delimiter and not self._source.into:
             self.encoding.show()
         plan = attempt.plan
         self.summary.setText(
-            plan.summary if plan else "Nothing can be imported until this is settled."
+            plan.summary if plan else tr("Nothing can be imported until this is settled.")
         )
         self.import_button.setEnabled(plan is not None)
         self.import_button.setDefault(True)

@@ -14,6 +14,7 @@ from desktop_app.window.consultation import Consultation
 from desktop_app.window.import_dialog import ImportDialog
 from desktop_app.window.open_record import OpenRecord
 from desktop_app.window.tasks import wait_for
+from models.language import tr
 
 _MOST_FOR_THE_UNDO_KEY = 100  # men; a larger import is undone from the menu, with a progress bar
 
@@ -34,24 +35,24 @@ def import_source(parent: QWidget, record: OpenRecord, source: Source) -> str:
         source.on_screen = (record.key, identity(record.patient))
     plan = _previewed(parent, source, Options())
     if plan is None:
-        return "Nothing was imported."
+        return tr("Nothing was imported.")
     if plan.changes:
-        wait_for(parent, "Importing", partial(source.store.import_, plan.changes, source.name))
+        wait_for(parent, tr("Importing"), partial(source.store.import_, plan.changes, source.name))
     first = next(iter([*plan.changes, *plan.unchanged]), None)
     undoable = plan.changes if len(plan.changes) <= _MOST_FOR_THE_UNDO_KEY else {}
     record.take_up(source.store, undoable, first)
-    return f"{source.name}. {plan.summary}"
+    return f"{source.title}. {plan.summary}"
 
 
 def undo_import(parent: QWidget, record: OpenRecord, store: Store) -> str:
     if not store.men_in_last_import:
-        return "There is no import to undo."
-    men = counted(store.men_in_last_import, "patient", "patients")
-    if not dialogs.ask(parent, f"Undo the last import, of {men}?", [("yes", "Undo it")]):
+        return tr("There is no import to undo.")
+    men = counted(store.men_in_last_import, tr("patient"), tr("patients"))
+    if not dialogs.ask(parent, tr("Undo the last import, of {}?", men), [("yes", tr("Undo it"))]):
         return ""
-    wait_for(parent, "Undoing the import", store.undo_import)
+    wait_for(parent, tr("Undoing the import"), store.undo_import)
     record.take_up(store, {}, record.key)
-    return "The import was undone."
+    return tr("The import was undone.")
 
 
 def paste_rows(parent: QWidget, consultation: Consultation, text: str, header: list[str]) -> None:

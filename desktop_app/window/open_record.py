@@ -9,6 +9,7 @@ from desktop_app.records.problems import InputError, quoted
 from desktop_app.records.storage.database import StoreError
 from desktop_app.records.storage.store import Changes, Store
 from desktop_app.records.values import Conventions
+from models.language import tr
 from models.patient import Patient
 
 
@@ -35,10 +36,18 @@ class OpenRecord(QObject):
         self.store = store
         self.key: str | None = None
         self.patient: Patient | None = None
-        self.typing = Conventions()
+        self._typing = Conventions()
         # Not a QUndoStack: that moves on even when the store refuses the step.
         self.done: list[_Step] = []
         self.undone: list[_Step] = []
+
+    @property
+    def typing(self) -> Conventions:
+        return self._typing.for_typing()
+
+    @typing.setter
+    def typing(self, conventions: Conventions) -> None:
+        self._typing = conventions
 
     def open(self, key: str | None, store: Store | None = None) -> None:
         """Undo ends here, so that it can never alter a man who is not on screen."""
@@ -58,7 +67,7 @@ class OpenRecord(QObject):
                 x.patient_id.casefold() == wanted and x.key != self.key
                 for x in self.store.listings()
             ):
-                raise InputError(f"another patient has the ID {quoted(patient.patient_id)}")
+                raise InputError(tr("another patient has the ID {}", quoted(patient.patient_id)))
         self.change({self.key: (self.patient, checked(patient))}, self.key, gesture)
 
     def change(self, changes: Changes, show: str | None, gesture: object = None) -> bool:

@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QVBoxLayout, QWid
 
 from desktop_app.records.storage.store import Listing
 from desktop_app.window.open_record import OpenRecord
+from models.language import tr
 
 CLINIC, DEMONSTRATION = range(2)
 
 
 def _label(listing: Listing) -> str:
-    return f"{listing.name or 'No name'}\n{listing.patient_id or 'No ID'}"
+    return f"{listing.name or tr('No name')}\n{listing.patient_id or tr('No ID')}"
 
 
 class PatientList(QWidget):
@@ -20,12 +21,12 @@ class PatientList(QWidget):
         self._all: list[tuple[str, str, Listing]] = []  # what is searched, and what is shown
         self.shown: list[Listing] = []
         self.source = QComboBox()
-        self.source.setAccessibleName("Which patients")
-        self.source.addItems(["Clinic's patients", "Demonstration"])
-        self.search = QLineEdit(placeholderText="Search name or ID", clearButtonEnabled=True)
+        self.source.setAccessibleName(tr("Which patients"))
+        self.source.addItems([tr("Clinic's patients"), tr("Demonstration")])
+        self.search = QLineEdit(placeholderText=tr("Search name or ID"), clearButtonEnabled=True)
         self._labels = QStringListModel(self)  # a model in Python is asked about every row
         self.view = QListView(uniformItemSizes=True, spacing=2)
-        self.view.setAccessibleName("Patients")
+        self.view.setAccessibleName(tr("Patients"))
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.setModel(self._labels)
         self.view.setEditTriggers(QListView.EditTrigger.NoEditTriggers)

@@ -16,10 +16,11 @@ from desktop_app.records.reader import Reading
 from desktop_app.window.entry_model import Index
 from desktop_app.window.style import Picker
 from desktop_app.window.theme import shade
+from models.language import tr
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
-_MEANINGS = ((IGNORE, "Not read"), *((column.name, column.label) for column in columns.ALL))
+_MEANINGS = ((IGNORE, tr("Not read")), *((column.name, column.label) for column in columns.ALL))
 _MOST_PICKERS = 120
 _COLUMN_WIDTH = 140
 
@@ -45,7 +46,7 @@ class _Understood(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self.table.headers[section]
-        return self.table.row_name(section - 1) if section else "read as"
+        return self.table.row_in_words(section - 1) if section else tr("read as")
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if index.row() == 0 or role not in (_Role.DisplayRole, _Role.ForegroundRole):
@@ -75,7 +76,7 @@ class Preview(QTableView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("The table as understood")
+        self.setAccessibleName(tr("The table as understood"))
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().setDefaultSectionSize(26)
@@ -91,7 +92,7 @@ class Preview(QTableView):
         if model is None:
             return
         for position, header in enumerate(model.table.headers[:_MOST_PICKERS]):
-            picker = self.pickers[header] = Picker(f"Meaning of {header}")
+            picker = self.pickers[header] = Picker(tr("Meaning of {}", header))
             column = model.meanings.get(position)
             picker.offer(_MEANINGS, column.name if column else IGNORE)
             picker.setFixedWidth(_COLUMN_WIDTH)  # or its arrow would lie under the next column

@@ -15,9 +15,10 @@ from desktop_app.records.storage.store import Listing, Store
 from desktop_app.window import dialogs, importer
 from desktop_app.window.history_dialog import HistoryDialog
 from desktop_app.window.open_record import OpenRecord
-from desktop_app.window.storage_dialog import FOR_GOOD, StorageDialog, erase_men
+from desktop_app.window.storage_dialog import StorageDialog, erase_men
 from desktop_app.window.tasks import wait_for
 from desktop_app.window.worker import Worker
+from models.language import tr
 
 _BACKUP_CHECK_MS = 600_000
 _FIRST_BACKUP_CHECK_MS = 3000  # after the window is usable
@@ -45,13 +46,12 @@ class RecordActions(QObject):
             self._backups.submit(partial(backups.back_up_if_due, self._clinic.path))
 
     def _backup_failed(self, error: Exception) -> None:
-        dialogs.tell(self._window, f"No backup could be made. {error}")
+        dialogs.tell(self._window, tr("No backup could be made. {}", error))
 
     def choose_import(self) -> None:
-        kinds = (
-            f"Tables and results ({' '.join(f'*.{suffix}' for suffix in FORMATS)});;All files (*)"
-        )
-        name, _ = QFileDialog.getOpenFileName(self._window, "Import patients", "", kinds)
+        suffixes = " ".join(f"*.{suffix}" for suffix in FORMATS)
+        kinds = ";;".join((tr("Tables and results") + f" ({suffixes})", tr("All files") + " (*)"))
+        name, _ = QFileDialog.getOpenFileName(self._window, tr("Import patients"), "", kinds)
         if name:
             self._import(Source.of_file(Path(name), self._clinic))
 
@@ -75,32 +75,37 @@ class RecordActions(QObject):
     def export(self, everyone: bool) -> None:
         store = self._record.store
         keys = [each.key for each in store.listings()] if everyone else [self._record.key or ""]
-        question = (
-            f"Export {counted(len(keys), 'patient', 'patients')}. A pseudonymised export has a code for each "
-            "man, no names or free text, and shifted dates."
+        question = tr(
+            "Export {}. A pseudonymised export has a code for each man, no names or free text, and "
+            "shifted dates.",
+            counted(len(keys), tr("patient"), tr("patients")),
         )
         how = dialogs.ask(
-            self._window, question, [("whole", "With names"), ("coded", "Pseudonymised")]
+            self._window, question, [("whole", tr("With names")), ("coded", tr("Pseudonymised"))]
         )
-        kinds = {"Excel workbook": ".xlsx", "CSV": ".csv"}
-        if how and (path := dialogs.choose_file(self._window, "Export", "patients", kinds)):
-            wait_for(self._window, "Exporting", partial(export, store, keys, path, how == "coded"))
-            self.said.emit(f"Saved {path.name}.")
+        kinds = {tr("Excel workbook"): ".xlsx", "CSV": ".csv"}
+        if how and (path := dialogs.choose_file(self._window, tr("Export"), "patients", kinds)):
+            wait_for(
+                self._window, tr("Exporting"), partial(export, store, keys, path, how == "coded")
+            )
+            self.said.emit(tr("Saved {}.", path.name))
 
     def delete(self) -> None:
         record = self._record
         if not (record.key and record.patient):
             return
         key, patient, store = record.key, record.patient, record.store
-        question = (
-            "Delete this man's record? A deleted record can be brought "
-            f"back.\n\n{identity(patient)}"
+        question = tr(
+            "Delete this man's record? A deleted record can be brought back.\n\n{}",
+            identity(patient),
         )
         answer = dialogs.ask(
-            self._window, question, [("delete", "Delete"), ("erase", "Erase for good…")]
+            self._window, question, [("delete", tr("Delete")), ("erase", tr("Erase for good…"))]
         )
         if answer == "erase" and not dialogs.ask(
-            self._window, f"Erase him {FOR_GOOD}", [("yes", "Erase")]
+            self._window,
+            tr("Erase him from the records and from every backup? This cannot be undone."),
+            [("yes", tr("Erase"))],
         ):
             return
         if answer and record.change({key: (patient, None)}, None) and answer == "erase":

@@ -18,7 +18,7 @@ from desktop_app.window.faults import catch_unexpected
 from desktop_app.window.layout_memory import remember, show_as_remembered, wants_dark
 from desktop_app.window.main_window import MainWindow
 from desktop_app.window.style import apply_style, local_time
-from models.language import spoken
+from models.language import spoken, tr
 
 
 def open_store() -> Store | None:
@@ -32,13 +32,15 @@ def open_store() -> Store | None:
                 store = sound_store(path)
             except DamagedError as error:
                 if not untried:
-                    raise DamagedError(f"{error} There is no sound backup.") from None
+                    raise DamagedError(tr("{} There is no sound backup.", error)) from None
                 backup = untried.pop(0)
-                question = (
-                    f"{error}\n\nGo back to the backup of {local_time(backup.at)}? Later changes "
-                    "will be missing. The damaged file is kept in the backups folder."
+                question = tr(
+                    "{}\n\nGo back to the backup of {}? Later changes will be missing. The damaged "
+                    "file is kept in the backups folder.",
+                    error,
+                    local_time(backup.at),
                 )
-                if not dialogs.ask(None, question, [("yes", "Restore")]):
+                if not dialogs.ask(None, question, [("yes", tr("Restore"))]):
                     lock.close()
                     return None
                 with dialogs.reporting_failure(None):

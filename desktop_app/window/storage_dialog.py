@@ -22,59 +22,62 @@ from desktop_app.records.storage.store import Listing, Store
 from desktop_app.window import dialogs
 from desktop_app.window.style import listed, local_time, plain_label, with_buttons
 from desktop_app.window.tasks import wait_for
-
-FOR_GOOD = "from the records and from every backup? This cannot be undone."
+from models.language import filled, in_english, tr
 
 
 def erase_men(parent: QWidget, store: Store, men: Sequence[Listing]) -> None:
-    if unsearched := wait_for(parent, "Erasing", partial(erase, store, men)):
+    if unsearched := wait_for(parent, tr("Erasing"), partial(erase, store, men)):
         files = "\n".join(unsearched)
         dialogs.tell(
-            parent, f"These damaged files could not be searched. Delete them by hand:\n\n{files}"
+            parent,
+            tr("These damaged files could not be searched. Delete them by hand:\n\n{}", files),
         )
 
 
 def _men_in(backup: backups.Backup) -> str:
     try:
-        return f"{backup.patients():,}"
+        return filled("{:,}", backup.patients())
     except StoreError:
-        return "damaged"
+        return tr("damaged")
 
 
 class StorageDialog(QDialog):
     def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Backups and deleted patients")
+        self.setWindowTitle(tr("Backups and deleted patients"))
         self.resize(700, 460)
         self._store = store
         self._backups: list[backups.Backup] = []
         self._deleted: list[Listing] = []
-        self.backups = listed("Backups", ("Made", "Patients"))
-        self.deleted = listed("Deleted patients", ("Name", "ID"))
+        self.backups = listed(tr("Backups"), (tr("Made"), tr("Patients")))
+        self.deleted = listed(tr("Deleted patients"), (tr("Name"), tr("ID")))
         self.deleted.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.folder = plain_label()
         self.tabs = QTabWidget()
         for title, body, advice, *buttons in (
             (
-                "Backups",
+                tr("Backups"),
                 self.backups,
-                "Made every hour while records change, on closing, and before large imports. They "
-                "are on the same disk, so have the clinic's own backup cover this folder too.",
-                ("Back up now", self._back_up),
-                ("Restore…", self._restore),
+                tr(
+                    "Made every hour while records change, on closing, and before large imports. "
+                    "They are on the same disk, so have the clinic's own backup cover this folder "
+                    "too."
+                ),
+                (tr("Back up now"), self._back_up),
+                (tr("Restore…"), self._restore),
             ),
             (
-                "Deleted patients",
+                tr("Deleted patients"),
                 self.deleted,
-                "A deleted record is kept until it is erased.",
-                ("Bring back", self._bring_back),
-                ("Erase…", self._erase),
+                tr("A deleted record is kept until it is erased."),
+                (tr("Bring back"), self._bring_back),
+                (tr("Erase…"), self._erase),
             ),
             (
-                "Folder",
+                tr("Folder"),
                 self.folder,
-                "Keep the records on a local disk: locks are unreliable on network shares.",
-                ("Move…", self._move),
+                tr("Keep the records on a local disk: locks are unreliable on network shares."),
+                (tr("Move…"), self._move),
             ),
         ):
             guarded = [(text, partial(self._run, handler)) for text, handler in buttons]
@@ -91,7 +94,7 @@ class StorageDialog(QDialog):
 
     def _list(self) -> None:
         path = self._store.path
-        self.folder.setText(f"The records and their backups are in:\n\n{path and path.parent}")
+        self.folder.setText(tr("The records and their backups are in:\n\n{}", path and path.parent))
         self._backups = backups.listed(path) if path else []
         self.backups.clear()
         for backup in self._backups:
@@ -99,7 +102,7 @@ class StorageDialog(QDialog):
         self.deleted.clear()
         self._deleted = self._store.listings(deleted=True)
         for man in self._deleted:
-            QTreeWidgetItem(self.deleted, [man.name or "No name", man.patient_id])
+            QTreeWidgetItem(self.deleted, [man.name or tr("No name"), man.patient_id])
 
     def _chosen_men(self) -> list[Listing]:
         return [
@@ -107,22 +110,23 @@ class StorageDialog(QDialog):
         ]
 
     def _back_up(self, path: Path) -> None:
-        wait_for(self, "Backing up", lambda _: backups.back_up(path))
+        wait_for(self, tr("Backing up"), lambda _: backups.back_up(path))
 
     def _restore(self, path: Path) -> None:
         for index in self.backups.selectionModel().selectedRows():
             backup = self._backups[index.row()]
-            question = (
-                f"Go back to the records of {local_time(backup.at)}? Those of now will be kept as "
-                "another backup."
+            question = tr(
+                "Go back to the records of {}? Those of now will be kept as another backup.",
+                local_time(backup.at),
             )
-            if dialogs.ask(self, question, [("yes", "Restore")]):
+            if dialogs.ask(self, question, [("yes", tr("Restore"))]):
                 self._store.database.close()
                 try:
                     backups.restore(path, backup)
                 finally:
                     self._store.open()
-                self._store.note({"": f"Restored the backup of {local_time(backup.at)}."})
+                with in_english():
+                    self._store.note({"": f"Restored the backup of {local_time(backup.at)}."})
 
     def _bring_back(self, _: Path) -> None:
         for man in self._chosen_men():
@@ -131,10 +135,15 @@ class StorageDialog(QDialog):
     def _erase(self, _: Path) -> None:
         men = self._chosen_men()
         if men and dialogs.ask(
-            self, f"Erase {counted(len(men), 'patient', 'patients')} {FOR_GOOD}", [("yes", "Erase")]
+            self,
+            tr(
+                "Erase {} from the records and from every backup? This cannot be undone.",
+                counted(len(men), tr("patient"), tr("patients")),
+            ),
+            [("yes", tr("Erase"))],
         ):
             erase_men(self, self._store, men)
 
     def _move(self, _: Path) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Move the records to"):
-            wait_for(self, "Moving", lambda _: location.move(self._store, Path(folder)))
+        if folder := QFileDialog.getExistingDirectory(self, tr("Move the records to")):
+            wait_for(self, tr("Moving"), lambda _: location.move(self._store, Path(folder)))

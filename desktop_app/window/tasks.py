@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from desktop_app.window.worker import Worker
+from models.language import tr
 from models.progress import CancelledError, Progress
 
 Result = TypeVar("Result")
@@ -61,7 +62,7 @@ class _Waiting(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setMinimumWidth(360)
-        self.tasks, bar, cancel = Tasks(self), ProgressBar(), QPushButton("Cancel")
+        self.tasks, bar, cancel = Tasks(self), ProgressBar(), QPushButton(tr("Cancel"))
         cancel.setAutoDefault(False)
         cancel.clicked.connect(self.reject)
         self.tasks.progressed.connect(bar.show_progress)

@@ -6,11 +6,12 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from desktop_app.records.problems import InputError
+from desktop_app.records.problems import InputError, place_in_words
 from desktop_app.records.sources import mcode
 from desktop_app.records.sources.listing import Listing
 from desktop_app.records.sources.sheet import MAX_DEPTH, Sheet, refuse_over
 from desktop_app.records.values import number_text, unambiguous
+from models.language import english, tr
 from models.progress import Progress, watched
 
 MAX_DOCUMENT_BYTES = 50_000_000  # of one bundle, which is held in memory whole
@@ -20,7 +21,9 @@ _GRADES = ("grade_group", "gleason")
 
 
 def check_document_size(size: int) -> None:
-    refuse_over(size / 10**6, MAX_DOCUMENT_BYTES // 10**6, "MB in one bundle; export NDJSON")
+    refuse_over(
+        size / 10**6, MAX_DOCUMENT_BYTES // 10**6, english("MB in one bundle; export NDJSON")
+    )
 
 
 def _parsed(text: str, place: str) -> Any:
@@ -29,8 +32,8 @@ def _parsed(text: str, place: str) -> Any:
         return from_json(text)
     except ValueError as error:
         if "recursion" in str(error):
-            raise InputError(f"there are more than {MAX_DEPTH} levels of nesting") from None
-        raise InputError(f"{place} is not JSON: {error}") from None
+            raise InputError(tr("there are more than {} levels of nesting", MAX_DEPTH)) from None
+        raise InputError(tr("{} is not JSON: {}", place_in_words(place), error)) from None
 
 
 def _documents(text: str, progress: Progress) -> Iterator[tuple[str, Any]]:
@@ -38,7 +41,7 @@ def _documents(text: str, progress: Progress) -> Iterator[tuple[str, Any]]:
     if not (first.startswith("{") and first.endswith("}") and first.count("{") == first.count("}")):
         yield "", _parsed(text, "the file")
         return
-    lines = watched(io.StringIO(text), text.count("\n"), "Opening", progress)
+    lines = watched(io.StringIO(text), text.count("\n"), tr("Opening"), progress)
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield f"line {number}", _parsed(line, f"line {number}")
@@ -105,7 +108,7 @@ class _Resources:
         addresses = {_short(url), f"{kind}/{resource.get('id')}"} - {""}
         if kind == "Bundle":
             if any(link.get("relation") == "next" for link in resource.get("link", ())):
-                self.listing.left_out["links to a further page of the bundle"] += 1
+                self.listing.left_out[tr("links to a further page of the bundle")] += 1
             for number, entry in enumerate(resource.get("entry", ()), 1):
                 if "resource" in entry:
                     within = f"{place}, entry {number}".removeprefix(", ")
@@ -124,9 +127,11 @@ class _Resources:
         elif kind == "Condition" and not mcode.is_prostate_cancer(resource):
             self.other_cancers |= addresses
         elif not kind:
-            raise InputError(f"{place or 'the file'} is JSON, but not a FHIR resource")
+            raise InputError(
+                tr("{} is JSON, but not a FHIR resource", place_in_words(place or "the file"))
+            )
         elif kind != "Condition":
-            self.listing.left_out[f"{kind} resources"] += 1
+            self.listing.left_out[tr("{} resources", kind)] += 1
 
     def _observe(self, observation: Any, place: str) -> None:
         common = {"date": _day(observation), "status": observation.get("status", "unknown")}
@@ -172,7 +177,7 @@ class _Resources:
                 self.listing.add(place, **man, **row)
             elif row["status"] not in _STANDING or self.other_cancers.intersection(focus):
                 self.listing.left_out[
-                    "stages and grades that are not final, or of another cancer"
+                    tr("stages and grades that are not final, or of another cancer")
                 ] += 1
             else:
                 self._add_staging(row, place, man, first)
@@ -183,7 +188,7 @@ class _Resources:
         if reference in self.men:
             return self.men[reference]
         if kind not in ("Patient", "ID") or not identity:
-            raise InputError(f"{place} does not say whose it is")
+            raise InputError(tr("{} does not say whose it is", place_in_words(place)))
         if kind == "Patient":
             self.listing.unsure_ids.add(identity)
         return {"patient_id": identity}
@@ -205,7 +210,7 @@ class _Resources:
         elif column != "t_stage" and "1" in text:
             self.listing.add(place, **man, date=day, event="metastasis")
         else:
-            self.listing.left_out["later stages"] += 1
+            self.listing.left_out[tr("later stages")] += 1
 
 
 def fhir_sheet(text: str, progress: Progress) -> Sheet:
@@ -214,5 +219,7 @@ def fhir_sheet(text: str, progress: Progress) -> Sheet:
         try:
             resources.take(document, place)
         except (AttributeError, TypeError, KeyError):
-            raise InputError(f"{place or 'the file'} does not have the shape of FHIR R4") from None
+            raise InputError(
+                tr("{} does not have the shape of FHIR R4", place_in_words(place or "the file"))
+            ) from None
     return resources.sheet()

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from desktop_app.records.problems import InputError
+from desktop_app.records.problems import InputError, place_in_words
 from desktop_app.records.sources.listing import Listing
 from desktop_app.records.sources.sheet import Sheet
+from models.language import tr
 from models.progress import Progress, watched
 
 _SEGMENTS = ("MSH", "PID", "OBR", "OBX")
@@ -74,7 +75,7 @@ def _results(message: Any, number: int, listing: Listing) -> Iterator[_Result]:
     header, patient, obr = message[0], None, None
     if _field(header, 9) != "ORU" or _field(header, 11) in ("T", "D"):
         listing.left_out[
-            "training messages" if _field(header, 9) == "ORU" else "other messages"
+            tr("training messages") if _field(header, 9) == "ORU" else tr("other messages")
         ] += 1
         return
     for segment in message:
@@ -85,10 +86,10 @@ def _results(message: Any, number: int, listing: Listing) -> Iterator[_Result]:
             obr = segment
         elif kind == "OBX":
             if not (patient and patient["patient_id"]):
-                raise InputError(f"message {number} has a result but no patient ID")
+                raise InputError(tr("message {} has a result but no patient ID", number))
             cells = patient | _observation(segment, obr)
             if _field(segment, 2) in ("TX", "FT") and _COMMENT.fullmatch(cells["result"]):
-                listing.left_out["comments"] += 1
+                listing.left_out[tr("comments")] += 1
                 continue
             filler = _field(obr, 3) if obr is not None else ""
             order = (
@@ -106,11 +107,11 @@ def hl7_sheet(text: str, progress: Progress) -> Sheet:
     lines = [line.strip() for line in text.splitlines()]  # which also drops the wire's framing
     messages = hl7.split_file("\r".join(_wanted(lines)))
     listing, results = Listing(), list[_Result]()
-    for number, message in enumerate(watched(messages, len(messages), "Opening", progress), 1):
+    for number, message in enumerate(watched(messages, len(messages), tr("Opening"), progress), 1):
         try:
             parsed = hl7.parse(message)
         except (hl7.HL7Exception, IndexError, AssertionError):
-            raise InputError(f"message {number} is not HL7") from None
+            raise InputError(tr("message {} is not HL7", number)) from None
         results += _results(parsed, number, listing)
 
     _check_issuers(results)
@@ -129,8 +130,11 @@ def _check_issuers(results: list[_Result]) -> None:
         here, there = result.cells, first.setdefault(result.cells["patient_id"], result.cells)
         if here["issuer"] != there["issuer"] and not (here["birth_date"] and there["birth_date"]):
             raise InputError(
-                f"{result.place} has an earlier message's ID from another issuer, and no birth "
-                "date shows that it is the same man"
+                tr(
+                    "{} has an earlier message's ID from another issuer, and no birth date shows "
+                    "that it is the same man",
+                    place_in_words(result.place),
+                )
             )
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from desktop_app.records.problems import InputError
+from models.language import tr
 
 MAX_BYTES = 300_000_000  # of a file, and of a workbook unpacked
 MAX_ROWS = 4_000_000
@@ -28,4 +29,4 @@ class Sheet:
 
 def refuse_over(count: float, limit: int, what: str) -> None:
     if count > limit:
-        raise InputError(f"there are more than {limit:,} {what}")
+        raise InputError(tr("there are more than {:,} {}", limit, tr(what)))

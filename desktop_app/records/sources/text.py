@@ -8,6 +8,7 @@ from desktop_app.records.headers import known_headers
 from desktop_app.records.problems import InputError
 from desktop_app.records.sources import sheet as limits
 from desktop_app.records.sources.sheet import HEADER_ROWS, Sheet, refuse_over
+from models.language import english, tr
 from models.progress import Progress, unwatched, watched
 
 _DELIMITERS = "\t;,|"
@@ -30,19 +31,21 @@ def _delimiter(text: str, candidates: str) -> str:
 
 def text_sheet(text: str, delimiters: str = _DELIMITERS, progress: Progress = unwatched) -> Sheet:
     delimiter, lines = _delimiter(text, delimiters), text.count("\n")
-    refuse_over(lines, limits.MAX_ROWS, "rows")
+    refuse_over(lines, limits.MAX_ROWS, english("rows"))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     rows: list[list[str]] = []
     shared: dict[str, str] = {}  # most cells repeat, and each copy would take 50 bytes
     try:
-        for row in watched(reader, lines, "Opening", progress):
+        for row in watched(reader, lines, tr("Opening"), progress):
             # A stray quotation mark swallows the rows after it without any error.
             if reader.line_num > len(rows) + 1 and _swallows_rows(row, delimiter):
                 raise csv.Error
-            refuse_over(len(row), limits.MAX_COLUMNS, "columns")
+            refuse_over(len(row), limits.MAX_COLUMNS, english("columns"))
             rows.append(list(map(shared.setdefault, row, row)))
     except csv.Error:
-        raise InputError(f"row {len(rows) + 1} opens a quotation mark that never closes") from None
+        raise InputError(
+            tr("row {} opens a quotation mark that never closes", len(rows) + 1)
+        ) from None
     return Sheet("", rows, delimiter)
 
 

@@ -13,6 +13,7 @@ from desktop_app.records.problems import InputError
 from desktop_app.records.sources import sheet as limits
 from desktop_app.records.sources.sheet import MAX_COLUMNS, UNSAVED_FORMULA, Sheet, refuse_over
 from desktop_app.records.values import number_text, unambiguous
+from models.language import english, tr
 from models.progress import CancelledError, Progress, watched
 
 MAX_ODS_BYTES = 60_000_000  # unpacked: its library holds the whole document in memory
@@ -33,13 +34,13 @@ def workbook_sheets(content: bytes, progress: Progress) -> list[Sheet]:
     except (InputError, CancelledError):
         raise
     except Exception as error:  # the libraries let every sort of error through
-        raise InputError("this workbook is damaged, or has a password") from error
+        raise InputError(tr("this workbook is damaged, or has a password")) from error
 
 
 def _check_size(archive: zipfile.ZipFile, most_bytes: int) -> None:
     """From the raw bytes, so that a refusal comes before any slow parsing."""
     unpacked = sum(member.file_size for member in archive.infolist())
-    refuse_over(unpacked / 10**6, most_bytes // 10**6, "MB in the workbook, unpacked")
+    refuse_over(unpacked / 10**6, most_bytes // 10**6, english("MB in the workbook, unpacked"))
     for name in (name for name in archive.namelist() if name.endswith((".xml", ".rels"))):
         rows = depth = 0
         rest = b""
@@ -49,8 +50,8 @@ def _check_size(archive: zipfile.ZipFile, most_bytes: int) -> None:
                 text += b">"
                 rows += text.count(b"<row")
                 depth += text.count(b"<") - 2 * text.count(b"</") - text.count(b"/>")
-                refuse_over(rows, limits.MAX_WORKBOOK_ROWS, "rows in a sheet")
-                refuse_over(depth, limits.MAX_DEPTH, "levels of nesting in the workbook")
+                refuse_over(rows, limits.MAX_WORKBOOK_ROWS, english("rows in a sheet"))
+                refuse_over(depth, limits.MAX_DEPTH, english("levels of nesting in the workbook"))
 
 
 def _cell_text(value: object, number_format: str = "") -> str:
@@ -88,9 +89,9 @@ def _xlsx(content: bytes, progress: Progress) -> list[Sheet]:
         expected = worksheet.max_row or 0
         worksheet.reset_dimensions()  # some programs record too small a range
         for number, row in enumerate(
-            watched(worksheet.iter_rows(), expected, "Opening", progress), 1
+            watched(worksheet.iter_rows(), expected, tr("Opening"), progress), 1
         ):
-            refuse_over(number, limits.MAX_WORKBOOK_ROWS, "rows in a sheet")
+            refuse_over(number, limits.MAX_WORKBOOK_ROWS, english("rows in a sheet"))
             yield row[: MAX_COLUMNS + 1]
 
     def text(cell: Any) -> str:
@@ -130,7 +131,10 @@ def _xls(content: bytes, progress: Progress) -> list[Sheet]:
     return [
         Sheet(
             s.name,
-            [list(map(text, row)) for row in watched(s.get_rows(), s.nrows, "Opening", progress)],
+            [
+                list(map(text, row))
+                for row in watched(s.get_rows(), s.nrows, tr("Opening"), progress)
+            ],
         )
         for s in book.sheets()
     ]
@@ -152,9 +156,9 @@ def _ods(content: bytes, progress: Progress) -> list[Sheet]:
     for table in Document(io.BytesIO(content)).body.tables:
         table.rstrip(aggressive=True)
         width, height = table.size
-        refuse_over(height, limits.MAX_WORKBOOK_ROWS, "rows in a sheet")
-        refuse_over(width, MAX_COLUMNS, "columns")
-        refuse_over(cells := cells + width * height, MAX_ODS_CELLS, "cells")
-        rows = watched(table.iter_rows(), height, "Opening", progress)
+        refuse_over(height, limits.MAX_WORKBOOK_ROWS, english("rows in a sheet"))
+        refuse_over(width, MAX_COLUMNS, english("columns"))
+        refuse_over(cells := cells + width * height, MAX_ODS_CELLS, english("cells"))
+        rows = watched(table.iter_rows(), height, tr("Opening"), progress)
         sheets.append(Sheet(table.name or "", [list(map(text, row.cells)) for row in rows]))
     return sheets

@@ -13,6 +13,7 @@ from models.catalogue import (
     load_model,
     parse_model,
 )
+from models.language import in_english, tr
 from models.model_file import Approval, ModelFile, ResearchModel
 from models.pathway import Pathway
 
@@ -37,21 +38,21 @@ class Library:
 def library(store: Store) -> Library:
     rows = store.query("SELECT name, file FROM approved_models ORDER BY name")
     return Library(
-        {name: parse_model(file, f"The approved model {name}") for name, file in rows},
+        {name: parse_model(file, tr("The approved model {}", name)) for name, file in rows},
         {each: store.setting(f"{each}_model") or DEFAULT_MODELS[each] for each in Pathway},
     )
 
 
 def check_approvable(model: ModelFile) -> None:
     if isinstance(model, ResearchModel):
-        raise InputError(f"{model.name} has a marker or covariates that no pathway knows")
+        raise InputError(tr("{} has a marker or covariates that no pathway knows", model.name))
     if not model.is_local:
-        raise InputError(f"{model.name} was not fitted locally, and needs no approval")
+        raise InputError(tr("{} was not fitted locally, and needs no approval", model.name))
     if model.population.simulated:
-        raise InputError(f"{model.name} was fitted to simulated men, and is not for real ones")
+        raise InputError(tr("{} was fitted to simulated men, and is not for real ones", model.name))
     if not model.accuracy.windows:
         raise InputError(
-            f"{model.name} has no validation to approve: none of its scores is estimable"
+            tr("{} has no validation to approve: none of its scores is estimable", model.name)
         )
 
 
@@ -59,7 +60,9 @@ def approve(store: Store, model: ModelFile, by: str) -> None:
     """It becomes the model that its pathway starts with."""
     check_approvable(model)
     if not 0 < len(by := tidy(by)) <= _LONGEST_NAME:
-        raise InputError(f"give the name of who approves it, in {_LONGEST_NAME} letters at most")
+        raise InputError(
+            tr("give the name of who approves it, in {} letters at most", _LONGEST_NAME)
+        )
     name = model.name.lower()
     file = model.model_copy(update={"approval": Approval(by=by, on=date.today())})
     with store.writing() as database:
@@ -67,13 +70,14 @@ def approve(store: Store, model: ModelFile, by: str) -> None:
             "SELECT 1 FROM approved_models WHERE name = ?", name
         ):
             raise InputError(
-                f"a model is called {quoted(name)} already; withdraw it, or use another name"
+                tr("a model is called {} already; withdraw it, or use another name", quoted(name))
             )
         database.execute(
             "INSERT INTO approved_models VALUES (?, ?)", (name, file.model_dump_json())
         )
         database.execute("REPLACE INTO settings VALUES (?, ?)", (f"{model.pathway}_model", name))
-        store.note_within({"": f"{by} approved the model {name}. {model.accuracy.summary}"})
+        with in_english():
+            store.note_within({"": f"{by} approved the model {name}. {model.accuracy.summary}"})
 
 
 def withdraw(store: Store, name: str) -> None:
@@ -82,7 +86,7 @@ def withdraw(store: Store, name: str) -> None:
         if not database.execute(
             "DELETE FROM approved_models WHERE name = ?", (name.lower(),)
         ).rowcount:
-            raise InputError(f"no approved model is called {quoted(name)}")
+            raise InputError(tr("no approved model is called {}", quoted(name)))
         database.execute(
             "DELETE FROM settings WHERE name GLOB '*_model' AND value = ?", (name.lower(),)
         )

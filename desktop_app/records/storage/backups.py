@@ -10,6 +10,7 @@ from pathlib import Path
 
 from desktop_app.records.files import replacing
 from desktop_app.records.storage.database import DamagedError, check, connect, reporting, version_of
+from models.language import tr
 
 EVERY = timedelta(hours=1)
 _NEWEST, _DAYS, _MONTHS = 5, 7, 6
@@ -54,7 +55,7 @@ def copy(source: Path, target: Path) -> None:
                 try:
                     check(duplicate, source)
                 except sqlite3.DatabaseError as error:
-                    raise DamagedError(f"{source} is damaged. It was not changed.") from error
+                    raise DamagedError(tr("{} is damaged. It was not changed.", source)) from error
 
 
 def remove_leftovers(path: Path) -> None:

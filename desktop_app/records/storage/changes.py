@@ -2,6 +2,7 @@
 
 from desktop_app.records.columns import DETAILS, LAYOUTS, EntryLayout
 from desktop_app.records.decisions import plan_in_words
+from models.language import in_english
 from models.patient import ENTRY_LISTS, Entry, Patient
 from models.timeline import spell
 
@@ -11,6 +12,7 @@ def _spelled(layout: EntryLayout, entry: Entry) -> str:
     return f"{', '.join(filter(None, cells))} on {spell(entry.when)}"
 
 
+@in_english()
 def describe(before: Patient | None, after: Patient | None) -> str:
     if before is None or after is None:
         entries = len(after.entries()) if after else 0

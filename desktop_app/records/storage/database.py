@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from models.language import tr
+
 APPLICATION_ID = 0x50484F52
 # Each takes a store from the version before it. Never edit one that has been released.
 MIGRATIONS = (
@@ -48,7 +50,7 @@ MIGRATIONS = (
     "CREATE TABLE approved_models (name TEXT PRIMARY KEY, file TEXT NOT NULL);",
 )
 SCHEMA_VERSION = len(MIGRATIONS)
-_SAFE = "Nothing that was stored is lost."
+_SAFE = tr("Nothing that was stored is lost.")
 
 
 class StoreError(Exception):
@@ -64,21 +66,21 @@ def reporting(path: Path | None) -> Iterator[None]:
     try:
         yield
     except ValidationError:
-        raise DamagedError(f"A record in {path} is damaged. Restore a backup.") from None
+        raise DamagedError(tr("A record in {} is damaged. Restore a backup.", path)) from None
     except (sqlite3.Error, OSError) as error:
         name = getattr(error, "sqlite_errorname", "") or errno.errorcode.get(
             getattr(error, "errno", 0), ""
         )
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise DamagedError(f"{path} is damaged. It was not changed.") from error
+            raise DamagedError(tr("{} is damaged. It was not changed.", path)) from error
         if name in ("SQLITE_FULL", "ENOSPC", "EDQUOT"):
-            cause = f"The disk that holds {path} is full. Free some space and try again."
+            cause = tr("The disk that holds {} is full. Free some space and try again.", path)
         elif name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "EACCES", "EROFS", "EPERM")):
-            cause = f"{path} cannot be written: it or its folder is read-only."
+            cause = tr("{} cannot be written: it or its folder is read-only.", path)
         elif name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-            cause = f"Another program is using {path}. Try again in a moment."
+            cause = tr("Another program is using {}. Try again in a moment.", path)
         else:
-            cause = f"{path} cannot be used: {error}."
+            cause = tr("{} cannot be used: {}.", path, error)
         raise StoreError(f"{cause} {_SAFE}") from error
 
 
@@ -111,9 +113,9 @@ def version_of(database: sqlite3.Connection, path: Path | None) -> int:
         "pragma_application_id"
     ).fetchone()
     if tables and owner != APPLICATION_ID:
-        raise StoreError(f"{path} is not a Prostate Horizon store. It was not changed.")
+        raise StoreError(tr("{} is not a Prostate Horizon store. It was not changed.", path))
     if version > SCHEMA_VERSION:
-        raise StoreError(f"{path} needs a newer Prostate Horizon. It was not changed.")
+        raise StoreError(tr("{} needs a newer Prostate Horizon. It was not changed.", path))
     return int(version) if tables else 0
 
 
@@ -129,7 +131,7 @@ def migrate(database: sqlite3.Connection, version: int) -> None:
 
 def check(database: sqlite3.Connection, path: Path | None) -> None:
     if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise DamagedError(f"{path} is damaged. It was not changed.")
+        raise DamagedError(tr("{} is damaged. It was not changed.", path))
 
 
 def claim(path: Path) -> sqlite3.Connection:
@@ -143,7 +145,7 @@ def claim(path: Path) -> sqlite3.Connection:
             lock.close()
             if error.sqlite_errorname == "SQLITE_BUSY":
                 raise StoreError(
-                    "Prostate Horizon is open already. Use that window, or close it."
+                    tr("Prostate Horizon is open already. Use that window, or close it.")
                 ) from None
             raise
     return lock

@@ -7,6 +7,7 @@ from contextlib import closing
 from desktop_app.records.storage import backups
 from desktop_app.records.storage.database import DamagedError, connect, reporting
 from desktop_app.records.storage.store import Listing, Store
+from models.language import tr
 from models.progress import Progress, unwatched
 
 _RECORDS = ("patients", "deleted")
@@ -67,7 +68,7 @@ def erase(store: Store, men: Sequence[Listing], progress: Progress = unwatched) 
             backups.remove_leftovers(store.path)
         files = sorted(backups.folder_of(store.path).glob("*.sqlite")) if store.path else []
         for done, file in enumerate(files):
-            progress("Erasing from the backups", done / len(files))
+            progress(tr("Erasing from the backups"), done / len(files))
             try:
                 with reporting(file), closing(connect(file)) as database:
                     _erase_from(database, keys, known, spared)

@@ -8,6 +8,7 @@ from desktop_app.records.storage import backups
 from desktop_app.records.storage.database import DamagedError, StoreError, claim, reporting
 from desktop_app.records.storage.home import home
 from desktop_app.records.storage.store import Store
+from models.language import tr
 
 _FILE = "patients.sqlite"
 
@@ -21,14 +22,14 @@ def store_path() -> Path:
     # An empty store made in its place would look like lost records.
     if not ((folder / _FILE).exists() or backups.listed(folder / _FILE)):
         raise StoreError(
-            f"The records are kept in {folder}, but are not there. Is its disk connected?"
+            tr("The records are kept in {}, but are not there. Is its disk connected?", folder)
         )
     return folder / _FILE
 
 
 def sound_store(path: Path) -> Store:
     if backups.listed(path) and not (path.exists() and path.stat().st_size):
-        raise DamagedError(f"{path} is missing or empty.")
+        raise DamagedError(tr("{} is missing or empty.", path))
     store = Store(path)
     try:
         store.listings()
@@ -43,7 +44,7 @@ def move(store: Store, folder: Path) -> None:
     """With its backups. The old files go only once the new ones are in use."""
     old, new = store.path, folder / _FILE
     if old is None or new.exists() or backups.listed(new):
-        raise StoreError(f"{folder} holds patient records already. Choose another folder.")
+        raise StoreError(tr("{} holds patient records already. Choose another folder.", folder))
     lock, moved = claim(new), []
     with backups.in_use:
         originals = sorted(backups.folder_of(old).glob("*.sqlite"))
@@ -77,5 +78,5 @@ def has_store() -> bool:
 
 def existing_store() -> Store:
     if not has_store():
-        raise StoreError("There are no stored records yet.")
+        raise StoreError(tr("There are no stored records yet."))
     return sound_store(store_path())

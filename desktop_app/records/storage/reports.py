@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from desktop_app.records.storage.database import reporting
 from desktop_app.records.storage.store import Store, stamp
 from models.catalogue import parse_model
+from models.language import tr
 from models.model_file import ModelFile
 from models.patient import Patient
 from models.timeline import When
@@ -61,4 +62,4 @@ def kept(store: Store, key: str) -> list[KeptReport]:
 
 def model_of(store: Store, report: KeptReport) -> ModelFile:
     ((file,),) = store.query("SELECT file FROM models WHERE digest = ?", report.model_digest)
-    return parse_model(file, "The stored model")
+    return parse_model(file, tr("The stored model"))

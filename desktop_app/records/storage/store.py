@@ -24,6 +24,7 @@ from desktop_app.records.storage.database import (
     reporting,
     version_of,
 )
+from models.language import tr
 from models.patient import Patient
 from models.progress import Progress, unwatched, watched
 
@@ -117,7 +118,7 @@ class Store:
 
     def patients(self, progress: Progress = unwatched) -> list[Patient]:
         rows = self.query("SELECT record FROM patients ORDER BY patient_id, key")
-        found = (self._parsed(row[0]) for row in watched(rows, len(rows), "Reading", progress))
+        found = (self._parsed(row[0]) for row in watched(rows, len(rows), tr("Reading"), progress))
         return [patient for patient in found if patient]
 
     def apply(self, changes: Changes, how: str = "") -> None:
@@ -127,7 +128,7 @@ class Store:
     def import_(self, changes: Changes, source: str, progress: Progress = unwatched) -> None:
         """As `apply`, after a backup, and so that it can be undone until the next import."""
         if self.path and len(changes) > 1:
-            progress("Backing up", 0)
+            progress(tr("Backing up"), 0)
             backups.back_up(self.path)
         with self.writing() as database:
             written = self._apply(changes, f"Imported from {source}.", progress)
@@ -142,7 +143,7 @@ class Store:
         with self.writing() as database:
             changes = {}
             rows = self.query("SELECT key, record_before, digest_after FROM last_import")
-            for key, before, digest in watched(rows, len(rows), "Comparing", progress):
+            for key, before, digest in watched(rows, len(rows), tr("Comparing"), progress):
                 living = self._record(key)
                 record = living or (before and self._record(key, "deleted"))
                 if record is None or record == before:
@@ -151,8 +152,11 @@ class Store:
                 if patient and _digest(record) != digest:
                     who = quoted(patient.patient_id or patient.name)
                     raise StoreError(
-                        f"The record of {who} has been edited since, and undoing the import would "
-                        "lose that edit. Nothing was undone."
+                        tr(
+                            "The record of {} has been edited since, and undoing the import would "
+                            "lose that edit. Nothing was undone.",
+                            who,
+                        )
                     )
                 if living:
                     changes[key] = (patient, self._parsed(before))
@@ -171,7 +175,7 @@ class Store:
         patient = self._parsed(row[0])
         taken = {listing.patient_id.casefold() for listing in self.listings()} - {""}
         if patient and patient.patient_id.casefold() in taken:
-            raise StoreError(f"Another record now has the ID {quoted(patient.patient_id)}.")
+            raise StoreError(tr("Another record now has the ID {}.", quoted(patient.patient_id)))
         self.apply({key: (None, patient)}, "Brought back after deletion.")
 
     def note(self, what: Mapping[str, str]) -> None:
@@ -218,12 +222,14 @@ class Store:
     ) -> list[tuple[str, str | None, str]]:
         """Each key with its record before and the digest of its record after."""
         execute, now, written = self.database.execute, stamp(), []
-        for key, (before, after) in watched(changes.items(), len(changes), "Storing", progress):
+        for key, (before, after) in watched(changes.items(), len(changes), tr("Storing"), progress):
             held = self._record(key)
             if self._parsed(held) != before:
                 raise StoreError(
-                    "Another copy of the app has changed this record, so your edit was not "
-                    "stored. The record is shown as it now stands."
+                    tr(
+                        "Another copy of the app has changed this record, so your edit was not "
+                        "stored. The record is shown as it now stands."
+                    )
                 )
             if after is None:
                 execute("REPLACE INTO deleted SELECT * FROM patients WHERE key = ?", (key,))
