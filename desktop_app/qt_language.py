@@ -22,7 +22,8 @@ def _translator(locale: QLocale, name: str, folders: list[Path]) -> QTranslator 
 
 
 class QtLanguage(Language):
-    def __init__(self, name: str = "") -> None:
+    def __init__(self, name: str = "", folder: Path | None = None) -> None:
+        self._made_from = name, (folder := folder or home() / "translations")
         self._locale = locale = QLocale(name) if name else QLocale()
         # Our own digits, since the figures beside a date have them.
         self._western = locale.zeroDigit() == "0"
@@ -33,13 +34,13 @@ class QtLanguage(Language):
             self.punctuation = f"{locale.decimalPoint()} "
         long = _WEEKDAY.sub("", locale.dateFormat(QLocale.FormatType.LongFormat))
         self._day = long.replace("MMMM", "MMM").strip()
-        folders = [home() / "translations", resources.ROOT / "translations"]
+        folders = [folder, resources.ROOT / "translations"]
         self._ours = _translator(locale, "prostate-horizon", folders)
         # Qt's own buttons and dialogs, only beside a translation of ours.
         self._qts = _translator(locale, "qtbase", folders) if self._ours else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return QtLanguage, (self._locale.name(),)
+        return QtLanguage, self._made_from
 
     def install(self) -> None:
         if self._qts:

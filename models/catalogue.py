@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 import resources
+from models.language import tr
 from models.model_file import FORMAT, AnyModel, JointModel, ModelFile, ResearchModel
 from models.pathway import Pathway
 
@@ -43,8 +44,11 @@ def load_model(name_or_file: str) -> ModelFile:
     model = load_for_research(name_or_file)
     if isinstance(model, ResearchModel):
         raise ModelError(
-            f"{model.name} was fitted to a marker or covariates that no pathway knows. It is for "
-            "the workbench only."
+            tr(
+                "{} was fitted to a marker or covariates that no pathway knows. It is for the "
+                "workbench only.",
+                model.name,
+            )
         )
     return model
 
@@ -55,15 +59,18 @@ def load_for_research(name_or_file: str) -> ModelFile:
     if Path(name_or_file).is_file():
         return _read(Path(name_or_file))
     raise ModelError(
-        f"There is no model or model file '{name_or_file}'. "
-        f"The installed models are {', '.join(installed_names())}."
+        tr(
+            "There is no model or model file '{}'. The installed models are {}.",
+            name_or_file,
+            ", ".join(installed_names()),
+        )
     )
 
 
 def load_joint_model(name_or_file: str) -> JointModel:
     model = load_model(name_or_file)
     if not isinstance(model, JointModel):
-        raise ModelError(f"{model.name} is not a joint model of PSA and an event.")
+        raise ModelError(tr("{} is not a joint model of PSA and an event.", model.name))
     return model
 
 
@@ -75,7 +82,9 @@ def untreated_model(model: JointModel) -> JointModel:
 
 def _read(path: Path) -> ModelFile:
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise ModelError(f"{path.name}: a model file can be {MAX_FILE_BYTES:,} bytes at most.")
+        raise ModelError(
+            tr("{}: a model file can be {:,} bytes at most.", path.name, MAX_FILE_BYTES)
+        )
     return parse_model(path.read_text(encoding="utf-8-sig", errors="replace"), path.name)
 
 
@@ -85,8 +94,8 @@ def parse_model(text: str, name: str) -> ModelFile:
     except ValidationError as error:
         faults = error.errors()
         if any(fault["loc"][1:] == ("format",) for fault in faults):
-            cause = f"this version reads model files of format {FORMAT} only"
+            cause = tr("this version reads model files of format {} only", FORMAT)
         else:
             place = ".".join(str(part) for part in faults[0]["loc"][1:])
             cause = f"{place}: {faults[0]['msg']}".removeprefix(": ")
-        raise ModelError(f"{name} is not a usable model file: {cause}.") from error
+        raise ModelError(tr("{} is not a usable model file: {}.", name, cause)) from error

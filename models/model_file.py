@@ -12,6 +12,7 @@ from models.joint.parameters import PARAMETER_DRAWS, Parameters
 from models.joint.part import Array, Part
 from models.joint.proposal import MAX_EFFECTS
 from models.joint.structure import Structure
+from models.language import tr
 from models.pathway import Pathway
 from models.timeline import spell
 
@@ -151,7 +152,7 @@ class ModelFile(Part):
 
     @property
     def disclosures(self) -> list[str]:
-        found = (block.disclosure for block in self.parameters.values())
+        found = (tr(block.disclosure) for block in self.parameters.values())
         return list(dict.fromkeys(filter(None, (*found, self.standing))))
 
     @property
@@ -170,10 +171,12 @@ class ModelFile(Part):
     @property
     def standing(self) -> str:
         if self.approval:
-            return (
-                f"Its validation was approved by {self.approval.by} on {spell(self.approval.on)}."
+            return tr(
+                "Its validation was approved by {} on {}.",
+                self.approval.by,
+                spell(self.approval.on),
             )
-        return "It is not approved for consultations." * self.is_local
+        return tr("It is not approved for consultations.") * self.is_local
 
 
 class DiagnosisModel(ModelFile):

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from models.language import english
+
 
 class Pathway(StrEnum):
     DIAGNOSIS = "diagnosis"
@@ -24,8 +26,8 @@ AGE_AT = {
     Pathway.METASTATIC: "age_at_docetaxel",
 }
 START_NAMES = {
-    Pathway.DIAGNOSIS: "diagnosis",
-    Pathway.SURVEILLANCE: "the start of surveillance",
-    Pathway.RADIOTHERAPY: "the end of radiotherapy",
-    Pathway.METASTATIC: "the first docetaxel",
+    Pathway.DIAGNOSIS: english("diagnosis"),
+    Pathway.SURVEILLANCE: english("the start of surveillance"),
+    Pathway.RADIOTHERAPY: english("the end of radiotherapy"),
+    Pathway.METASTATIC: english("the first docetaxel"),
 }

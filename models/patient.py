@@ -282,6 +282,13 @@ class Patient:
             return Pathway.SURVEILLANCE
         return reached[-1] if reached else Pathway.DIAGNOSIS if self.t_stage else None
 
+    def decision_on(self, pathway: Pathway, as_of: When) -> "Decision | None":
+        """The one that stood that day."""
+        made = (
+            d for d in self.decisions if d.pathway is pathway and d.when.toordinal() <= order(as_of)
+        )
+        return max(made, key=lambda decision: decision.when, default=None)
+
     def years_count_for(self, pathway: Pathway) -> bool:
         """False where his entries are in years from another pathway's start."""
         return self.years_from in (None, pathway) or self.is_dated

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from models.joint.likelihood import Measurement
+from models.language import tr
 from models.pathway import START_NAMES, Pathway
 from models.patient import ENTRY_LISTS, Bound, Event, EventKind, Patient, Psa
 from models.timeline import DAY, Clock, When, order, spell
@@ -17,7 +18,7 @@ MOVES_PSA = frozenset(
     {EventKind.FINASTERIDE, EventKind.DUTASTERIDE, EventKind.DRUG_STOPPED, EventKind.TURP}
 )
 _SETTLING_YEARS = 0.5  # our own limit: PSA is still on the move for this long after them
-FAR_BELOW = (
+FAR_BELOW = tr(
     "His latest PSA lies far below his fitted curve. Check for a typing slip, and for a "
     "treatment or drug that the record lacks."
 )
@@ -92,43 +93,56 @@ class Period:
         for began, event in self.psa_movers:
             if any(result.time > began for result in self.psa):
                 stopped = event.kind is EventKind.DRUG_STOPPED
-                cause = "raised by stopping the drug" if stopped else f"lowered by {event.kind}"
-                reason = f"His PSA since {spell(event.when)} is {cause}."
+                cause = (
+                    tr("raised by stopping the drug")
+                    if stopped
+                    else tr("lowered by {}", tr(event.kind))
+                )
+                reason = tr("His PSA since {} is {}.", spell(event.when), cause)
                 return Withheld(
-                    reason, f"The model would take that for the cancer's doing. {advice}"
+                    reason, tr("The model would take that for the cancer's doing. {}", advice)
                 )
         return None
 
     def disturbances(self) -> Iterator[str]:
         """Events that move PSA and that no model knows of."""
         for _, event in self.events(MOVES_PSA):
-            shown = f"{event.kind} ({spell(event.when)})"
-            yield f"His record shows {shown}, which changes PSA; the model ignores it."
+            shown = f"{tr(event.kind)} ({spell(event.when)})"
+            yield tr("His record shows {}, which changes PSA; the model ignores it.", shown)
         if self.assay_from > 0:
             yield (
-                f"The PSA assay changed ({self.clock.day(self.assay_from)}), which can move "
-                "results by a quarter. Earlier ones are left out of the fit, and none is adjusted."
+                tr(
+                    "The PSA assay changed ({}), which can move results by a quarter. Earlier ones "
+                    "are left out of the fit, and none is adjusted.",
+                    self.clock.day(self.assay_from),
+                )
             )
 
     def slip_caution(self, stray: Measurement | None) -> Iterator[str]:
         if stray:
             yield (
-                f"His PSA of {psa_of(stray)} ({self.clock.day(stray.time)}) "
-                "lies far from his curve. Check it for a typing slip; it counts until it is "
-                "excluded."
+                tr(
+                    "His PSA of {} ({}) lies far from his curve. Check it for a typing slip; it "
+                    "counts until it is excluded.",
+                    psa_of(stray),
+                    self.clock.day(stray.time),
+                )
             )
 
     def later_entries_caution(self) -> Iterator[str]:
         if self.later_entries:
             yield (
-                f"This is his outlook as of {self.clock.day(self.now)}. "
-                f"Later entries in his record are not used ({self.later_entries})."
+                tr(
+                    "This is his outlook as of {}. Later entries in his record are not used ({}).",
+                    self.clock.day(self.now),
+                    self.later_entries,
+                )
             )
 
     def old_psa_caution(self) -> Iterator[str]:
         if self.now - self.psa[-1].time > _SIX_MONTHS:
             last = self.clock.day(self.psa[-1].time)
-            yield f"His last PSA ({last}) is over six months old: a test is overdue."
+            yield tr("His last PSA ({}) is over six months old: a test is overdue.", last)
 
 
 def psa_of(result: Measurement) -> Psa:
@@ -137,11 +151,13 @@ def psa_of(result: Measurement) -> Psa:
 
 def missing_start(patient: Patient, pathway: Pathway, as_of: When) -> Withheld | None:
     """Why his entries cannot be placed on this pathway's time axis."""
-    start = START_NAMES[pathway]
+    start = tr(START_NAMES[pathway])
     if patient.years_from and not patient.years_count_for(pathway):
-        reason = f"His visits are in years from {START_NAMES[patient.years_from]}, not {start}."
-        return Withheld(reason, "To follow him on this pathway too, give his visits as dates.")
+        reason = tr(
+            "His visits are in years from {}, not {}.", tr(START_NAMES[patient.years_from]), start
+        )
+        return Withheld(reason, tr("To follow him on this pathway too, give his visits as dates."))
     if patient.start_of(pathway) is None and isinstance(as_of, date):
-        advice = "His results are counted from then."
-        return Withheld(f"The date of {start} is still needed.", advice, "start_date")
+        advice = tr("His results are counted from then.")
+        return Withheld(tr("The date of {} is still needed.", start), advice, "start_date")
     return None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from models.language import tr
 from models.patient import Psa
 
 
@@ -18,20 +19,23 @@ class Withheld:
         missing = [(column, words) for known, column, words in facts if not known]
         if not missing:
             return None
-        reason = f"Still needed: {', '.join(words for _, words in missing)}."
-        return cls(reason, "The model gives no number without these.", missing[0][0])
+        reason = tr("Still needed: {}.", ", ".join((words for _, words in missing)))
+        return cls(reason, tr("The model gives no number without these."), missing[0][0])
 
     @classmethod
     def unmeasured(cls, psa: Psa | None, when: str) -> "Withheld | None":
         if not (psa and psa.bound):
             return None
-        return cls(f"His PSA {when} is known only as {psa}.", "The model needs the measured value.")
+        return cls(
+            tr("His PSA {} is known only as {}.", when, psa),
+            tr("The model needs the measured value."),
+        )
 
     def __str__(self) -> str:
         return f"{self.reason} {self.advice}"
 
 
 IMPRECISE = Withheld(
-    "His results are too unlike those of the model's men to give a reliable risk.",
-    "Check them for typing slips. If they are right, assess him without the model.",
+    tr("His results are too unlike those of the model's men to give a reliable risk."),
+    tr("Check them for typing slips. If they are right, assess him without the model."),
 )

@@ -19,7 +19,7 @@ CONTEXT = "ProstateHorizon"
 # The keys of model files whose values are shown.
 _SHOWN = frozenset({
     "title", "sources", "source", "limits", "disclosure", "description", "summary", "validation",
-    "cohort", "provenance", "meaning",
+    "cohort",
 })  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QImageReader, QImageWriter, QPagedPaintDevice, QPageLa
 
 from desktop_app.records.problems import InputError
 from desktop_app.records.storage.store import Store
+from models.language import tr
 
 PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 LONGEST_NAME = 100
@@ -47,7 +48,7 @@ def read_logo(path: Path) -> bytes:
     reader = QImageReader(str(path))
     reader.setAutoTransform(True)
     if (image := reader.read()).isNull():
-        raise InputError(f"{path.name} is not a PNG or JPEG picture: {reader.errorString()}")
+        raise InputError(tr("{} is not a PNG or JPEG picture: {}", path.name, reader.errorString()))
     size = image.size().scaled(_LARGEST_LOGO, Qt.AspectRatioMode.KeepAspectRatio)
     size = size.boundedTo(image.size()).expandedTo(QSize(1, 1))
     buffer = QBuffer()

@@ -17,6 +17,7 @@ from desktop_app.outlook.content import (
     Table,
     Words,
 )
+from models.language import tr
 
 
 def text(plain: str) -> str:
@@ -52,7 +53,7 @@ def answer(outlook: Outlook) -> str:
 
 
 def cautions(items: Sequence[str]) -> str:
-    lines = "<br>".join(f"<b>Caution.</b> {text(item)}" for item in items)
+    lines = "<br>".join(f"<b>{text(tr('Caution.'))}</b> {text(item)}" for item in items)
     content = f'<font color="{palette.CAUTION}">{lines}</font>'
     return _box(content, palette.CAUTION_WASH) if items else ""
 
@@ -117,8 +118,8 @@ def notes(items: Iterable[str]) -> str:
 
 
 def evidence(outlook: Outlook) -> str:
-    items = [("Model", f"{outlook.model}."), *outlook.evidence]
-    return heading("The model, its evidence and its limits") + "".join(
+    items = [(tr("Model"), f"{outlook.model}."), *outlook.evidence]
+    return heading(tr("The model, its evidence and its limits")) + "".join(
         f'<p style="margin:0 0 3px 0; font-size:11px;"><b>{text(label)}.</b> {text(body)}</p>'
         for label, body in items
     )

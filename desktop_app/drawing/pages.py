@@ -23,6 +23,7 @@ from desktop_app.drawing.application import font
 from desktop_app.drawing.plot import Plot
 from desktop_app.outlook import palette
 from desktop_app.outlook.chart import Chart
+from models.language import tr
 
 _GAP = 8
 _SMALLEST_SCALE = 0.3
@@ -211,7 +212,7 @@ def _paginate(blocks: Sequence[Block | WholePage], width: float, room: float) ->
 def print_pages(device: QPagedPaintDevice, documents: Iterable[Document]) -> None:
     painter = QPainter()
     if not painter.begin(device):
-        raise OSError(errno.EIO, "the printer or file could not be opened")
+        raise OSError(errno.EIO, tr("the printer or file could not be opened"))
     try:
         dots_per_pixel = device.logicalDpiX() / 96
         width, height = device.width() / dots_per_pixel, device.height() / dots_per_pixel
@@ -228,4 +229,4 @@ def print_pages(device: QPagedPaintDevice, documents: Iterable[Document]) -> Non
     finally:
         finished = painter.end()
     if not finished:
-        raise OSError(errno.EIO, "the pages could not be written")
+        raise OSError(errno.EIO, tr("the pages could not be written"))

@@ -36,6 +36,7 @@ from desktop_app.outlook.content import (
 from desktop_app.outlook.wording import INTENDED_USE, SIMULATED, identity
 from desktop_app.records.files import replacing
 from desktop_app.workbench.findings import Findings
+from models.language import tr
 from models.timeline import spell
 
 _TABLE_ROWS = 12
@@ -66,7 +67,7 @@ def _reports(outlooks: Iterable[Outlook], letterhead: Letterhead) -> Iterable[Do
 
 def save_findings(path: Path, found: Findings) -> None:
     def header(page: int, pages: int) -> Block:
-        about = f"Prostate Horizon · {spell(date.today())} · page {page} of {pages}"
+        about = tr("Prostate Horizon · {} · page {} of {}", spell(date.today()), page, pages)
         return Text(markup.paragraph(found.title, size=13, bold=True) + markup.notes([about]))
 
     blocks = list(_parts([Prose(tuple(found.notes)), *found.parts]))
@@ -80,18 +81,18 @@ def _save(
         writer = QPdfWriter(str(scratch))
         writer.setResolution(resolution)
         writer.setCreator("Prostate Horizon")
-        writer.setTitle("Prostate Horizon report")
+        writer.setTitle(tr("Prostate Horizon report"))
         letterhead.set_up(writer)
         print_pages(writer, documents)
 
 
 def _header(outlook: Outlook, clinic: str, logo: QImage) -> Header:
     def header(page: int, pages: int) -> Block:
-        about = (clinic, "Prostate Horizon", outlook.title, f"as of {spell(outlook.as_of)}")
+        about = (clinic, "Prostate Horizon", outlook.title, tr("as of {}", spell(outlook.as_of)))
         words = Text(
             markup.paragraph(identity(outlook.patient), size=13, bold=True)
             + markup.paragraph(SIMULATED * outlook.patient.simulated, palette.ALERT, bold=True)
-            + markup.notes([" · ".join([*filter(None, about), f"page {page} of {pages}"])])
+            + markup.notes([" · ".join([*filter(None, about), tr("page {} of {}", page, pages)])])
         )
         return words if logo.isNull() else Beside([(words, 0.82), (Logo(logo, 40), 0.19)])
 
@@ -104,14 +105,18 @@ def message_block(message: Message) -> Block:
 
 def _his_page(aid: Aid) -> WholePage:
     *wide, dates, questions = map(message_block, aid.messages)
-    body = [*wide, Beside([(dates, 0.45), (questions, 0.55)]), Text(markup.heading("Your notes"))]
+    body = [
+        *wide,
+        Beside([(dates, 0.45), (questions, 0.55)]),
+        Text(markup.heading(tr("Your notes"))),
+    ]
     return WholePage(body, Text(markup.paragraph(aid.small_print, palette.MUTED, 9)))
 
 
 def _blocks(outlook: Outlook) -> Iterator[Block | WholePage]:
     if outlook.aid:
         yield _his_page(outlook.aid)
-        yield Text(markup.heading("For the clinician"))
+        yield Text(markup.heading(tr("For the clinician")))
     yield Text(markup.answer(outlook))
     yield Text(markup.cautions(outlook.cautions))
     yield from _parts(outlook.parts)
@@ -122,7 +127,7 @@ def _blocks(outlook: Outlook) -> Iterator[Block | WholePage]:
 def _pieces(table: Table, rows: int) -> Iterator[Table]:
     for first in range(0, len(table.rows), rows):
         yield Table(
-            table.title + ", continued" * bool(first),
+            table.title + tr(", continued") * bool(first),
             table.header,
             table.rows[first : first + rows],
             None if table.emphasised is None else table.emphasised - first,
@@ -169,4 +174,4 @@ def _inputs(tables: Iterable[Table]) -> Iterator[Block]:
                 (Text(markup.paragraph(piece.title, bold=True) + markup.table(piece)), share)
             )
     for number, across in enumerate(rows):
-        yield Stack([Text(markup.heading("His record" * (number == 0))), Beside(across)])
+        yield Stack([Text(markup.heading(tr("His record") * (number == 0))), Beside(across)])

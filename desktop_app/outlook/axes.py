@@ -4,7 +4,7 @@ import math
 from datetime import date
 
 from desktop_app.outlook.chart import Axis
-from models.language import spoken
+from models.language import filled, spoken, tr
 from models.timeline import Clock
 
 _MOST_TICKS = 6
@@ -18,14 +18,16 @@ def number_axis(label: str, low: float, high: float) -> Axis:
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
     marks = [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
-    return Axis(label, marks[0], marks[-1], tuple((mark, f"{mark:g}") for mark in marks))
+    return Axis(label, marks[0], marks[-1], tuple((mark, filled("{:g}", mark)) for mark in marks))
 
 
 def log_axis(label: str, low: float, high: float) -> Axis:
     """Positions are logarithms to base 10."""
     first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
     step = math.ceil((last - first + 1) / _MOST_TICKS)
-    ticks = tuple((power, f"{10.0**power:,.10g}") for power in range(first, last + 1, step))
+    ticks = tuple(
+        (power, filled("{:,.10g}", 10.0**power)) for power in range(first, last + 1, step)
+    )
     return Axis(label, first, last, ticks)
 
 
@@ -36,7 +38,7 @@ def time_axis(clock: Clock, first: float, last: float) -> Axis:
     every = math.ceil(span / _MOST_YEAR_TICKS)
     if clock.start is None:
         years = range(math.ceil(low), math.floor(high) + 1, every)
-        return Axis("Years since the start", low, high, tuple((y, str(y)) for y in years))
+        return Axis(tr("Years since the start"), low, high, tuple((y, str(y)) for y in years))
 
     calendar = range(clock.start.year + math.floor(low), clock.start.year + math.ceil(high) + 1)
     if span <= 2.5:
@@ -47,4 +49,4 @@ def time_axis(clock: Clock, first: float, last: float) -> Axis:
     return Axis("", low, high, tuple(tick for tick in ticks if low <= tick[0] <= high))
 
 
-HUNDRED = number_axis("Men in 100", 0, 100)
+HUNDRED = number_axis(tr("Men in 100"), 0, 100)

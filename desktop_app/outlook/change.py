@@ -12,9 +12,10 @@ from desktop_app.outlook.radiotherapy.outlook import assessed
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.surveillance.outlook import times_told
 from desktop_app.outlook.wording import counted, men
-from models.diagnosis.guards import reason_to_withhold
+from models.diagnosis.guards import reason_to_withhold, treatments_had
 from models.diagnosis.presentation import presentation
 from models.diagnosis.prognosis import prognosis
+from models.language import tr
 from models.metastatic import assessment as metastatic
 from models.model_file import DiagnosisModel, JointModel, ModelFile
 from models.pathway import Pathway
@@ -44,10 +45,12 @@ def _at_diagnosis(
     patient: Patient, model: DiagnosisModel, as_of: When, request: Request, time: float | None
 ) -> KeyRisk | None:
     man = presentation(patient)
-    if reason_to_withhold(patient, man, as_of, model):
+    if reason_to_withhold(patient, man, as_of, model) or treatments_had(patient, as_of):
         return None
     counts = Counts.by_year(prognosis(model, [man]))[: request.years + 1][-1]
-    what = f"death from the cancer in {counted(counts.year, 'year', 'years')}, if monitored"
+    what = tr(
+        "death from the cancer in {}, if monitored", counted(counts.year, tr("year"), tr("years"))
+    )
     return KeyRisk(counts.conservative.prostate_cancer_deaths / 100, what, counts.year)
 
 
@@ -58,8 +61,8 @@ def _on_surveillance(
     if isinstance(result, Withheld) or result.forecast.plans is None:
         return None
     period, time = result.period, time or times_told(result)[0]
-    when = "now" if time == period.now else f"by {period.clock.month(time)}"
-    return KeyRisk(result.forecast.risk.at(time)[0], f"a higher grade {when}", time)
+    when = tr("now") if time == period.now else tr("by {}", period.clock.month(time))
+    return KeyRisk(result.forecast.risk.at(time)[0], tr("a higher grade {}", when), time)
 
 
 def _after_radiotherapy(
@@ -72,8 +75,8 @@ def _after_radiotherapy(
         return None
     scenario = result.scenarios[0]
     risk = float(result.forecast.estimate(scenario, np.array([result.end]))[0])
-    treatment = f"{'without' if scenario.is_untreated else 'on'} hormones"
-    what = f"recurrence by {result.period.clock.month(result.end)} {treatment}"
+    treatment = tr("without hormones") if scenario.is_untreated else tr("on hormones")
+    what = tr("recurrence by {} {}", result.period.clock.month(result.end), treatment)
     return KeyRisk(risk, what, result.end)
 
 
@@ -83,7 +86,7 @@ def _on_docetaxel(
     result = metastatic.assess(patient, model, as_of, request.model_named, survival.AHEAD_YEARS)
     if isinstance(result, Withheld) or (time := survival.time_told(result)) is None:
         return None
-    what = f"death by {result.period.clock.month(time)}"
+    what = tr("death by {}", result.period.clock.month(time))
     return KeyRisk(result.forecast.death_risk.at(time)[0], what, time)
 
 
@@ -130,14 +133,16 @@ def latest_change(
     without = patient.with_entries(each for each in patient.entries() if each not in latest)
     if not (before := _RISKS[model.pathway](without, model, as_of, request, after.time)):
         return None
-    names = {PsaResult: "PSA", Biopsy: "biopsy", Examination: "examination"}
-    results = " and ".join(dict.fromkeys(names[type(each)] for each in latest))
+    if abs(after.risk - before.risk) < 1e-12:
+        return None  # the model does not use this result, which is no reassurance
+    names = {PsaResult: tr("PSA"), Biopsy: tr("biopsy"), Examination: tr("examination")}
+    results = tr(" and ").join(dict.fromkeys(names[type(each)] for each in latest))
     old, new = men(before.risk), men(after.risk)
+    facts = (results, spell(when), after.what, old, new)
     if old == new:
-        moved = f"left the risk of {after.what} at {new}"
+        sentence = tr("His {} of {} left the risk of {} at {} in 100.", *facts)
+    elif after.risk > before.risk:
+        sentence = tr("His {} of {} raised the risk of {} from {} to {} in 100.", *facts)
     else:
-        verb = "raised" if after.risk > before.risk else "lowered"
-        moved = f"{verb} the risk of {after.what} from {old} to {new}"
-    return Change(
-        before.risk, after.risk, after.what, f"His {results} of {spell(when)} {moved} in 100."
-    )
+        sentence = tr("His {} of {} lowered the risk of {} from {} to {} in 100.", *facts)
+    return Change(before.risk, after.risk, after.what, sentence)

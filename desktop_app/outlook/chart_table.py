@@ -2,6 +2,7 @@
 
 from desktop_app.outlook.chart import Chart, Label, Line, Points
 from desktop_app.outlook.content import Table
+from models.language import filled, tr
 
 
 def chart_table(chart: Chart) -> Table:
@@ -11,11 +12,15 @@ def chart_table(chart: Chart) -> Table:
         texts = [layer.text for layer in chart.layers if isinstance(layer, Label)]
     if texts:
         pairs = (text.partition(": ")[::2] for text in dict.fromkeys(texts))
-        return Table(chart.title, ("Where", "What it shows"), tuple(pairs))
+        return Table(chart.title, (tr("Where"), tr("What it shows")), tuple(pairs))
     series = (each for each in chart.layers if isinstance(each, Line | Points))
     rows = tuple(
-        (f"{'Line' if isinstance(each, Line) else 'Marks'} {number}", f"{x:.3g}", f"{y:.3g}")
+        (
+            filled("{} {}", tr("Line") if isinstance(each, Line) else tr("Marks"), number),
+            filled("{:.3g}", x),
+            filled("{:.3g}", y),
+        )
         for number, each in enumerate(series, 1)
         for x, y in zip(each.x, each.y, strict=True)
     )
-    return Table(chart.title, ("Series", chart.x.label, chart.y.label), rows)
+    return Table(chart.title, (tr("Series"), chart.x.label, chart.y.label), rows)

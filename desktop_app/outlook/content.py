@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from desktop_app.outlook.chart import Chart
-from models.patient import Patient
+from models.patient import Decision, Patient
 from models.timeline import When
 
 
@@ -124,6 +124,7 @@ class Outlook:
     basis: str = ""  # what the number rests on, shown beside it
     cautions: tuple[str, ...] = ()
     parts: tuple[Part, ...] = ()
+    decision: Decision | None = None  # his latest on this pathway
     aid: Aid | None = None  # none where his numbers are withheld
 
 

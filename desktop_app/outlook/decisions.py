@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 
 from desktop_app.records.decisions import WORDS
 from desktop_app.records.problems import InputError
+from models.language import tr
 from models.model_file import JointModel, ModelFile
 from models.pathway import START_NAMES, Pathway
 from models.patient import DEATHS, Decision, Patient, Planned, Step
@@ -43,7 +44,9 @@ class Offer:
 
     def decision(self, option: Option, psa_test: date | None = None) -> Decision:
         if psa_test and psa_test < self.when:
-            raise InputError(f"{spell(psa_test)} is before the decision, on {spell(self.when)}")
+            raise InputError(
+                tr("{} is before the decision, on {}", spell(psa_test), spell(self.when))
+            )
         tests = [Planned(psa_test, Step.PSA_TEST)] if psa_test else []
         return Decision(self.when, self.pathway, option.words).with_plan([*option.plan, *tests])
 
@@ -63,17 +66,21 @@ def offer(patient: Patient, model: ModelFile, as_of: When) -> Offer:
 def _day_of_decision(patient: Patient, pathway: Pathway, as_of: When) -> date:
     if not (patient.is_dated and isinstance(as_of, date)):
         raise InputError(
-            "his visits are in years, not dates, so a decision has no place in the calendar. "
-            "To record one, give his visits as dates"
+            tr(
+                "his visits are in years, not dates, so a decision has no place in the calendar. "
+                "To record one, give his visits as dates"
+            )
         )
-    consultation = f"the consultation date, {spell(as_of)},"
+    consultation = tr("the consultation date, {},", spell(as_of))
     if as_of > date.today():
-        raise InputError(f"{consultation} is in the future. Set 'As of' to the day he decided")
+        raise InputError(tr("{} is in the future. Set 'As of' to the day he decided", consultation))
     if (start := patient.start_of(pathway)) and as_of < start:
-        raise InputError(f"{consultation} is before {START_NAMES[pathway]} on {spell(start)}")
+        raise InputError(
+            tr("{} is before {} on {}", consultation, tr(START_NAMES[pathway]), spell(start))
+        )
     for event in patient.events:
         if event.kind in DEATHS and order(event.when) < order(as_of):
-            raise InputError(f"{consultation} is after his death on {spell(event.when)}")
+            raise InputError(tr("{} is after his death on {}", consultation, spell(event.when)))
     return as_of
 
 
@@ -85,7 +92,7 @@ def _day(period: Period, time: float) -> date:
 def _schedules(patient: Patient, model: JointModel, day: date) -> Offer:
     result = assess(patient, model, day)
     if isinstance(result, Withheld):
-        note = f"There are no schedules to choose from. {result}"
+        note = tr("There are no schedules to choose from. {}", result)
         return Offer(day, Pathway.SURVEILLANCE, (UNDECIDED,), (note,))
     period = result.period
     options = (
@@ -94,10 +101,15 @@ def _schedules(patient: Patient, model: JointModel, day: date) -> Offer:
     )
     horizon = period.clock.month(model.horizon_years)
     reach = (
-        f"The model plans only until {horizon}, and the biopsy that marks that horizon is left "
-        "out. Surveillance goes on after the last date here."
+        tr(
+            "The model plans only until {}, and the biopsy that marks that horizon is left out. "
+            "Surveillance goes on after the last date here.",
+            horizon,
+        )
         if result.schedules
-        else "He has reached the model's horizon. Plan his biopsies by the clinic's own protocol."
+        else tr(
+            "He has reached the model's horizon. Plan his biopsies by the clinic's own protocol."
+        )
     )
     psa_test = _day(period, period.psa[-1].time + PSA_INTERVAL_YEARS)
     notes = (*result.triggers, *result.overdue, reach)
@@ -132,4 +144,6 @@ def _scenarios(patient: Patient, model: JointModel, day: date) -> Offer:
         else:
             start = Planned(_day(period, scenario.time), Step.HORMONE_THERAPY)
             options.append(Option(words, (start,)))
+        if scenario.key == "started":
+            options.append(Option(WORDS["stop"]))
     return Offer(day, Pathway.RADIOTHERAPY, (*options, UNDECIDED), tuple(doubts))

@@ -1,18 +1,25 @@
 """A model's source, accuracy and limits, from its file."""
 
 from desktop_app.outlook.content import Table
+from models.language import filled, tr
 from models.model_file import JointModel, ModelFile, Quartiles
+
+_PROVENANCES = {
+    "borrowed": tr("Borrowed"),
+    "derived": tr("Derived"),
+    "fitted locally": tr("Fitted locally"),
+}
 
 
 def model_name(model: ModelFile) -> str:
-    return f"{model.title} ({model.name}, version {model.version})"
+    return tr("{} ({}, version {})", tr(model.title), model.name, model.version)
 
 
 def _span(values: list[float]) -> str:
     if not values:
         return ""
-    low, high = f"{min(values):.2f}", f"{max(values):.2f}"
-    return low if low == high else f"{low} to {high}"
+    low, high = filled("{:.2f}", min(values)), filled("{:.2f}", max(values))
+    return low if low == high else tr("{} to {}", low, high)
 
 
 def auc_span(model: ModelFile) -> str:
@@ -24,61 +31,80 @@ def error_span(model: ModelFile) -> str:
 
 
 def accuracy(model: ModelFile) -> str:
-    windows = (
-        f"Over one-year windows, the AUC was {auc_span(model)} (0.5 is chance, 1 is perfect) "
-        f"and the mean absolute error {error_span(model)}."
+    windows = tr(
+        "Over one-year windows, the AUC was {} (0.5 is chance, 1 is perfect) and the mean absolute "
+        "error {}.",
+        auc_span(model),
+        error_span(model),
     )
-    return model.accuracy.summary or windows
+    return tr(model.accuracy.summary) or windows
 
 
 def evidence(model: ModelFile) -> tuple[tuple[str, str], ...]:
     population = model.population
     return (
-        ("Source", " ".join(model.sources)),
+        (tr("Source"), " ".join(map(tr, model.sources))),
         (
-            "Population",
-            f"{population.men:,} {population.description}, with {population.events:,} events. "
-            f"The model reaches to {model.horizon_years:g} years from the start.",
+            tr("Population"),
+            tr(
+                "{:,} {}, with {:,} events. The model reaches to {:g} years from the start.",
+                population.men,
+                tr(population.description),
+                population.events,
+                model.horizon_years,
+            ),
         ),
-        ("Accuracy", f"{accuracy(model)} The validation was {model.accuracy.validation}."),
+        (
+            tr("Accuracy"),
+            tr("{} The validation was {}.", accuracy(model), tr(model.accuracy.validation)),
+        ),
         *(
-            (provenance.capitalize(), " ".join(sources))
-            for provenance in ("borrowed", "derived", "fitted locally")
+            (heading, " ".join(map(tr, sources)))
+            for provenance, heading in _PROVENANCES.items()
             if (
                 sources := [
                     b.source for b in model.parameters.values() if b.provenance == provenance
                 ]
             )
         ),
-        ("Limits", " ".join(model.limits)),
+        (tr("Limits"), " ".join(map(tr, model.limits))),
     )
 
 
 def quartile_text(quartiles: Quartiles | None) -> str:
-    return "{1:g} ({0:g} to {2:g})".format(*quartiles) if quartiles else "not given"
+    return tr("{1:g} ({0:g} to {2:g})", *quartiles) if quartiles else tr("not given")
 
 
 def cohort_table(models: list[JointModel]) -> Table:
     """For a clinic to find the cohort most like its own men."""
     header = (
-        "Cohort", "Men", "Age", "PSA\n(ng/mL)", "Follow-up\n(years)", "Upgraded by\nyear 2, in 100",
-        "Horizon\n(years)", "AUC", "Mean absolute\nerror",
-    )  # fmt: skip
+        tr("Cohort"),
+        tr("Men"),
+        tr("Age"),
+        tr("PSA\n(ng/mL)"),
+        tr("Follow-up\n(years)"),
+        tr("Upgraded by\nyear 2, in 100"),
+        tr("Horizon\n(years)"),
+        tr("AUC"),
+        tr("Mean absolute\nerror"),
+    )
     rows = []
     for model in models:
         people = model.population
         risk = people.average_risk.get(2)
         rows.append(
             (
-                (model.name if model.is_local else people.cohort)
-                + (", with examination" if "dre" in model.structure.markers else ""),
-                f"{people.men:,}",
+                (model.name if model.is_local else tr(people.cohort))
+                + (tr(", with examination") if "dre" in model.structure.markers else ""),
+                filled("{:,}", people.men),
                 *map(quartile_text, (people.age, people.psa)),
-                quartile_text(people.follow_up_years).partition(" (")[0],
-                "not given" if risk is None else f"{risk * 100:.0f}",
-                f"{model.horizon_years:g}",
+                filled("{:g}", people.follow_up_years[1])
+                if people.follow_up_years
+                else tr("not given"),
+                tr("not given") if risk is None else filled("{:.0f}", risk * 100),
+                filled("{:g}", model.horizon_years),
                 auc_span(model),
                 error_span(model),
             )
         )
-    return Table("Cohorts", header, tuple(rows))
+    return Table(tr("Cohorts"), header, tuple(rows))

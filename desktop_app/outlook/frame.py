@@ -3,16 +3,17 @@
 from desktop_app.outlook.content import Outlook
 from desktop_app.outlook.evidence import evidence, model_name
 from desktop_app.outlook.inputs import input_tables
+from models.language import tr
 from models.model_file import ModelFile
 from models.pathway import Pathway
 from models.patient import Patient
 from models.timeline import When
 
 TITLES = {
-    Pathway.DIAGNOSIS: "Diagnosis",
-    Pathway.SURVEILLANCE: "Active surveillance",
-    Pathway.RADIOTHERAPY: "After radiotherapy",
-    Pathway.METASTATIC: "Metastatic disease",
+    Pathway.DIAGNOSIS: tr("Diagnosis"),
+    Pathway.SURVEILLANCE: tr("Active surveillance"),
+    Pathway.RADIOTHERAPY: tr("After radiotherapy"),
+    Pathway.METASTATIC: tr("Metastatic disease"),
 }
 
 
@@ -21,4 +22,14 @@ def framed(
 ) -> Outlook:
     """`known` is his record as it stood at the consultation."""
     title, inputs = TITLES[model.pathway], input_tables(known, as_of)
-    return Outlook(patient, as_of, title, *answer, inputs, model_name(model), evidence(model))
+    decision = patient.decision_on(model.pathway, as_of)
+    return Outlook(
+        patient,
+        as_of,
+        title,
+        *answer,
+        inputs,
+        model_name(model),
+        evidence(model),
+        decision=decision,
+    )

@@ -6,25 +6,26 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from desktop_app.records import values
-from desktop_app.records.decisions import WORDS, plan_in_words
+from desktop_app.records.decisions import WORDS, option_in_words, plan_in_words
+from models.language import english, tr
 from models.pathway import AGE_AT, START_OF, Pathway
 from models.patient import TREATMENTS, Patient, Psa
 from models.timeline import When, order
 
 _STARTS = {
-    Pathway.DIAGNOSIS: "Diagnosed",
-    Pathway.SURVEILLANCE: "Surveillance began",
-    Pathway.RADIOTHERAPY: "Radiotherapy ended",
-    Pathway.METASTATIC: "Docetaxel began",
+    Pathway.DIAGNOSIS: tr("Diagnosed"),
+    Pathway.SURVEILLANCE: tr("Surveillance began"),
+    Pathway.RADIOTHERAPY: tr("Radiotherapy ended"),
+    Pathway.METASTATIC: tr("Docetaxel began"),
 }
 
 
 class Lane(StrEnum):
-    PSA = "PSA"
-    BIOPSY = "Biopsies"
-    TREATMENT = "Treatments"
-    EVENT = "Scans and events"
-    DECISION = "Decisions"
+    PSA = english("PSA")
+    BIOPSY = english("Biopsies")
+    TREATMENT = english("Treatments")
+    EVENT = english("Scans and events")
+    DECISION = english("Decisions")
 
 
 @dataclass(frozen=True)
@@ -77,22 +78,22 @@ def happenings(patient: Patient) -> Iterator[Happening]:
         yield Happening(when, pathway, _STARTS[pathway], _facts(patient, pathway))
     yield from _psa(patient, starts.get(Pathway.DIAGNOSIS))
     for biopsy in patient.biopsies:
-        grade = f"Grade group {biopsy.grade_group}" if biopsy.grade_group else "No cancer"
-        yield Happening(biopsy.when, Lane.BIOPSY, "Biopsy", grade, grade)
+        grade = tr("Grade group {}", biopsy.grade_group) if biopsy.grade_group else tr("No cancer")
+        yield Happening(biopsy.when, Lane.BIOPSY, tr("Biopsy"), grade, grade)
     for examination in patient.examinations:
         finding = values.EXAMINATION.show(examination.palpable).capitalize()
-        yield Happening(examination.when, Lane.EVENT, "Rectal examination", finding, "DRE")
+        yield Happening(examination.when, Lane.EVENT, tr("Rectal examination"), finding, tr("DRE"))
     for scan in patient.scans:
-        change = {None: "", True: "progression", False: "no progression"}[scan.progression]
-        found = _listed(scan.pirads and f"PI-RADS {scan.pirads}", change)
-        yield Happening(scan.when, Lane.EVENT, "MRI", found)
+        change = {None: "", True: tr("progression"), False: tr("no progression")}[scan.progression]
+        found = _listed(scan.pirads and tr("PI-RADS {}", scan.pirads), change)
+        yield Happening(scan.when, Lane.EVENT, tr("MRI"), found)
     for event in patient.events:
         lane = Lane.TREATMENT if event.kind in TREATMENTS else Lane.EVENT
-        yield Happening(event.when, lane, _listed(event.kind))
+        yield Happening(event.when, lane, _listed(tr(event.kind)))
     for decision in patient.decisions:
-        planned = f" Planned that day: {plan_in_words(decision)}" * bool(decision.plan)
-        details = f"{decision.option}.{planned}"
-        yield Happening(decision.when, Lane.DECISION, "Decision", details, decision.option)
+        planned = tr(" Planned that day: {}", plan_in_words(decision)) * bool(decision.plan)
+        option = option_in_words(decision.option)
+        yield Happening(decision.when, Lane.DECISION, tr("Decision"), f"{option}.{planned}", option)
 
 
 def _psa(patient: Patient, diagnosed: When | None) -> Iterator[Happening]:
@@ -100,13 +101,18 @@ def _psa(patient: Patient, diagnosed: When | None) -> Iterator[Happening]:
     until = math.inf if diagnosed is None else order(diagnosed)
     if first and not any(x.psa == first and order(x.when) <= until for x in patient.psa_results):
         yield Happening(
-            diagnosed, Lane.PSA, "PSA at diagnosis", f"{first} ng/mL", psa=first, at_diagnosis=True
+            diagnosed,
+            Lane.PSA,
+            tr("PSA at diagnosis"),
+            tr("{} ng/mL", first),
+            psa=first,
+            at_diagnosis=True,
         )
     for result in patient.psa_results:
-        reason = result.excluded_reason
-        details = f"{result.psa} ng/mL" + f", excluded ({reason})" * bool(reason)
+        reason = values.REASON.show(result.excluded_reason)
+        details = tr("{} ng/mL", result.psa) + tr(", excluded ({})", reason) * bool(reason)
         yield Happening(
-            result.when, Lane.PSA, "PSA", details, psa=result.psa, excluded=bool(reason)
+            result.when, Lane.PSA, tr("PSA"), details, psa=result.psa, excluded=bool(reason)
         )
 
 
@@ -114,15 +120,15 @@ def _facts(patient: Patient, pathway: Pathway) -> str:
     if pathway is Pathway.DIAGNOSIS:
         return _listed(
             patient.t_stage,
-            patient.grade_group and f"grade group {patient.grade_group}",
-            patient.gleason and f"Gleason {patient.gleason}",
+            patient.grade_group and tr("grade group {}", patient.grade_group),
+            patient.gleason and tr("Gleason {}", patient.gleason),
         )
     if pathway is Pathway.RADIOTHERAPY:
         before = patient.psa_before_radiotherapy
         return _listed(
-            patient.dose_gy and f"{patient.dose_gy:g} Gy",
-            patient.fractions and f"{patient.fractions} fractions",
-            before and f"PSA {before} ng/mL before it",
+            patient.dose_gy and tr("{:g} Gy", patient.dose_gy),
+            patient.fractions and tr("{} fractions", patient.fractions),
+            before and tr("PSA {} ng/mL before it", before),
         )
     return ""
 

@@ -24,9 +24,11 @@ from desktop_app.outlook.content import Charts, Figure, Outlook
 from desktop_app.outlook.events import event_marks
 from desktop_app.outlook.frame import framed
 from desktop_app.outlook.wording import counted, psa_figure
+from desktop_app.records.values import REASON
 from models.joint.likelihood import Measurement
 from models.joint.part import Array
 from models.joint.prediction import Band
+from models.language import filled, tr
 from models.model_file import ModelFile
 from models.patient import Bound, Patient, PsaResult
 from models.period import Period, missing_start, psa_of
@@ -69,7 +71,7 @@ def band_readings(
 def now_mark(now: float, x: Axis, y: Axis, labelled: bool = True) -> Iterator[Layer]:
     yield Line((now, now), (y.low, y.high), palette.MUTED, 1, dashed=True)
     if labelled and x.high - now > _LABEL_SHARE * (x.high - x.low):
-        yield Label(now, y.high, "Now", palette.MUTED, (0, 0))
+        yield Label(now, y.high, tr("Now"), palette.MUTED, (0, 0))
 
 
 def past_mark(time: float, text: str, x: Axis, y: Axis) -> Iterator[Layer]:
@@ -117,7 +119,7 @@ class PsaPlot:
             return None
         x, y = time_axis(self.period.clock, 0, max(self.period.now, 1)), self.axis(None)
         layers, readings = self._marks(x, y)
-        return self._chart("PSA", self._key(), x, y, layers, readings)
+        return self._chart(tr("PSA"), self._key(), x, y, layers, readings)
 
     def axis(self, band: Band | None) -> Axis:
         seen = [result.psa.value for result in self.results]
@@ -135,11 +137,11 @@ class PsaPlot:
         points, readings = self._marks(x, y)
 
         def describe(*figures: float) -> str:
-            return "fitted PSA {} ng/mL (range {} to {})".format(*map(psa_figure, figures))
+            return tr("fitted PSA {} ng/mL (range {} to {})", *map(psa_figure, figures))
 
         return self._chart(
-            "PSA, fitted and forecast",
-            f"{self._key()} Shading: 95% range of his true level. {caption}".strip(),
+            tr("PSA, fitted and forecast"),
+            tr("{} Shading: 95% range of his true level. {}", self._key(), caption).strip(),
             x,
             y,
             (*band_layers(band, self.period.now, palette.ACCENT, self.scale), *marks, *points),
@@ -149,11 +151,12 @@ class PsaPlot:
     def _marks(self, x: Axis, y: Axis) -> tuple[list[Layer], list[Reading]]:
         groups: dict[tuple[Symbol, bool], list[Reading]] = {}
         for result in self.results:
-            time, text = self.period.clock.years(result.when), f"PSA {result.psa} ng/mL"
+            time, text = self.period.clock.years(result.when), tr("PSA {} ng/mL", result.psa)
             symbol = _SYMBOLS[result.psa.bound]
             filled = symbol == "circle" and self._is_fitted(time)
             if result.excluded_reason:
-                symbol, filled, text = "cross", True, f"{text}, excluded ({result.excluded_reason})"
+                text = tr("{}, excluded ({})", text, REASON.show(result.excluded_reason))
+                symbol, filled = "cross", True
             height = float(self.scale(np.array(result.psa.value)))
             reading = Reading(time, height, f"{spell(result.when)}: {text}")
             groups.setdefault((symbol, filled), []).append(reading)
@@ -177,25 +180,27 @@ class PsaPlot:
     def _key(self) -> str:
         results, years = self.results, self.period.clock.years
         return (
-            "Dots: results."
-            + " Hollow: not fitted."
+            tr("Dots: results.")
+            + tr(" Hollow: not fitted.")
             * any(not self._is_fitted(years(result.when)) for result in results)
-            + " Triangles: beyond a limit." * any(result.psa.bound for result in results)
-            + " Crosses: excluded." * any(result.excluded_reason for result in results)
+            + tr(" Triangles: beyond a limit.") * any(result.psa.bound for result in results)
+            + tr(" Crosses: excluded.") * any(result.excluded_reason for result in results)
         )
 
 
 def measured(result: Measurement) -> str:
-    return f"{psa_of(result)} ng/mL"
+    return tr("{} ng/mL", psa_of(result))
 
 
 def latest_psa(period: Period) -> Figure:
     last = period.psa[-1]
     when = next(r.when for r in reversed(period.patient.psa_results) if not r.excluded_reason)
     days = round((period.now - period.clock.years(when)) / DAY)
-    age = counted(days, "day", "days") if days < 61 else months(days * DAY)
+    age = counted(days, tr("day"), tr("days")) if days < 61 else months(days * DAY)
     return Figure(
-        "Latest PSA", measured(last), f"{spell(when)}, {f'{age} old' if days > 0 else 'same day'}"
+        tr("Latest PSA"),
+        measured(last),
+        filled("{}, {}", spell(when), tr("{} old", age) if days > 0 else tr("same day")),
     )
 
 

@@ -13,6 +13,8 @@ from desktop_app.outlook.content import (
     Table,
 )
 from desktop_app.outlook.wording import SIMULATED, identity
+from desktop_app.records.decisions import in_words
+from models.language import tr
 from models.timeline import spell
 
 
@@ -25,7 +27,7 @@ def lines(part: Part) -> list[str]:
         case Prose() | Notes():
             return list(part.paragraphs)
         case Cautions():
-            return [f"Caution: {caution}" for caution in part.paragraphs]
+            return [tr("Caution: {}", caution) for caution in part.paragraphs]
         case Alert():
             return [part.headline, *part.reasons]
         case Figures():
@@ -41,12 +43,13 @@ def lines(part: Part) -> list[str]:
 
 
 def letter(outlook: Outlook) -> str:
-    heading = [identity(outlook.patient), f"{outlook.title}, as of {spell(outlook.as_of)}"]
+    heading = [identity(outlook.patient), tr("{}, as of {}", outlook.title, spell(outlook.as_of))]
     paragraphs = [
         [SIMULATED] * outlook.patient.simulated + heading,
         lines(Figures(outlook.observed)),
         [outlook.headline, outlook.explanation, outlook.basis],
         *map(lines, (Cautions(outlook.cautions), *outlook.parts)),
-        [f"Model: {outlook.model}."],
+        [tr("Decided on {}: {}", spell(d.when), in_words(d)) for d in [outlook.decision] if d],
+        [tr("Model: {}.", outlook.model)],
     ]
     return "\n\n".join(filter(None, ("\n".join(filter(None, p)) for p in paragraphs))) + "\n"

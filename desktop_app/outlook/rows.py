@@ -7,6 +7,7 @@ import numpy as np
 
 from desktop_app.outlook.content import Estimate
 from models.joint.prediction import Band
+from models.language import tr
 from models.withheld import Withheld
 
 
@@ -30,8 +31,8 @@ def band_rows(
 
 
 def outside(horizon: float, start: str) -> Callable[[float], str]:
-    past = f"Past the model's horizon of {horizon:g} years."
-    return lambda time: past if time > horizon else f"Before {start}, where the risk starts."
+    past = tr("Past the model's horizon of {:g} years.", horizon)
+    return lambda time: past if time > horizon else tr("Before {}, where the risk starts.", start)
 
 
 def empty_rows(

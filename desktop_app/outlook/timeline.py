@@ -12,6 +12,7 @@ from desktop_app.outlook.chart import Axis, Chart, Label, Layer, Line, Points, R
 from desktop_app.outlook.content import Table
 from desktop_app.outlook.frame import TITLES
 from desktop_app.outlook.happenings import Happening, Lane, happenings, pathway_starts
+from models.language import tr
 from models.pathway import START_NAMES, Pathway
 from models.patient import DEATHS, TREATMENTS, Bound, Patient
 from models.timeline import Clock, When, spell
@@ -30,11 +31,11 @@ _LOOKS: dict[Lane, tuple[str, Symbol]] = {
 }
 _BOUNDS: dict[Bound, Symbol] = {Bound.BELOW: "down", Bound.EXACT: "circle", Bound.ABOVE: "up"}
 _KEY: dict[Symbol, str] = {
-    "circle": "Dots: PSA results, on a log scale.",
-    "square": "Square: his PSA at diagnosis.",
-    "down": "Pointing down: below that limit.",
-    "up": "Pointing up: above that limit.",
-    "cross": "Crosses: excluded.",
+    "circle": tr("Dots: PSA results, on a log scale."),
+    "square": tr("Square: his PSA at diagnosis."),
+    "down": tr("Pointing down: below that limit."),
+    "up": tr("Pointing up: above that limit."),
+    "cross": tr("Crosses: excluded."),
 }
 _LANES_TO_PSA = 9  # the PSA is as tall as so many lanes
 _CHARACTERS_ACROSS = 140  # of a label, on the narrowest chart
@@ -72,15 +73,15 @@ def timeline(patient: Patient) -> Timeline:
     others.sort(key=lambda x: x.when if isinstance(x.when, date) else date.max)
     listed = [*(happening for _, happening in timed), *others]
     table = Table(
-        "Timeline",
-        ("When", "What", "Details"),
+        tr("Timeline"),
+        (tr("When"), tr("What"), tr("Details")),
         tuple((_spelled(each.when), each.what, each.details) for each in listed),
     )
     if not timed:
         return Timeline(None, table, (None,) * len(others))
     chart, places = _chart(patient, clock, timed)
     if others:
-        note = " What has no place on this axis is at the end of the table."
+        note = tr(" What has no place on this axis is at the end of the table.")
         chart = replace(chart, caption=chart.caption + note)
     return Timeline(chart, table, (*places, *[None] * len(others)))
 
@@ -90,7 +91,7 @@ def _has_place(when: When | None, clock: Clock) -> TypeGuard[When]:
 
 
 def _spelled(when: When | None) -> str:
-    return "no date" if when is None else spell(when)
+    return tr("no date") if when is None else spell(when)
 
 
 def _time_axis(patient: Patient, clock: Clock, first: float, last: float) -> Axis:
@@ -98,8 +99,8 @@ def _time_axis(patient: Patient, clock: Clock, first: float, last: float) -> Axi
     end = first + 1.14 * max(last - first, 1)
     if patient.is_dated:
         return time_axis(clock, first, end)
-    start = START_NAMES[patient.years_from] if patient.years_from else "the start"
-    return replace(time_axis(Clock(None), first, end), label=f"Years from {start}")
+    start = tr(START_NAMES[patient.years_from]) if patient.years_from else tr("the start")
+    return replace(time_axis(Clock(None), first, end), label=tr("Years from {}", start))
 
 
 def _chart(
@@ -114,8 +115,11 @@ def _chart(
     lanes = [lane for lane in (*Pathway, *_LOOKS) if lane in used]
     heights = {lane: psa.low - step * (row + 1.3) for row, lane in enumerate(lanes)}
     ticks = (
-        *((at, TITLES[key] if isinstance(key, Pathway) else key) for key, at in heights.items()),
-        *((at, f"{text} ng/mL") for at, text in psa.ticks),
+        *(
+            (at, TITLES[key] if isinstance(key, Pathway) else tr(key))
+            for key, at in heights.items()
+        ),
+        *((at, tr("{} ng/mL", text)) for at, text in psa.ticks),
     )
     y = Axis("", min(heights.values(), default=psa.low) - 0.6 * step, psa.high, ticks)
 
@@ -136,8 +140,8 @@ def _chart(
     readings = tuple(Reading(*at, f"{when[at]}: {'; '.join(said)}") for at, said in texts.items())
     symbols = {_symbol(each) for _, each in marked if each.psa}
     caption = " ".join(text for symbol, text in _KEY.items() if symbol in symbols)
-    caption = caption or "His record has no PSA result."
-    return Chart("Timeline", caption, x, y, tuple(layers), readings, y_axis_width=130), places
+    caption = caption or tr("His record has no PSA result.")
+    return Chart(tr("Timeline"), caption, x, y, tuple(layers), readings, y_axis_width=130), places
 
 
 def _points(places: list[Place], colour: str, symbol: Symbol, size: float) -> Points:

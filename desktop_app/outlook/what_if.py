@@ -6,7 +6,8 @@ from typing import Self
 
 from desktop_app.outlook import palette
 from desktop_app.outlook.chart import Chart, Label, Points
-from desktop_app.outlook.content import Alert, Charts, Message, Outlook, Part
+from desktop_app.outlook.content import Alert, Charts, Figure, Figures, Message, Outlook, Part
+from models.language import tr
 from models.pathway import Pathway
 from models.patient import Biopsy, Entry, Patient, Psa, PsaResult
 from models.period import Period, missing_start, psa_of
@@ -18,6 +19,14 @@ _NEXT_TEST_YEARS = {
     Pathway.RADIOTHERAPY: PSA_INTERVAL_YEARS,
     Pathway.METASTATIC: 21 * DAY,  # a cycle of docetaxel
 }
+
+
+def _supposed(text: str) -> str:
+    return tr("{} (what if)", text)
+
+
+def _figures(figures: tuple[Figure, ...]) -> tuple[Figure, ...]:
+    return tuple(replace(each, label=_supposed(each.label)) for each in figures)
 
 
 @dataclass(frozen=True)
@@ -51,29 +60,44 @@ class WhatIf:
     def marked(self, outlook: Outlook, pathway: Pathway) -> Outlook:
         """So that no part of the screen can be taken for his real outlook."""
         time = Clock(outlook.patient.start_of(pathway)).years(self.when)
-        supposed = [f"a PSA of {self.psa}"] * bool(self.psa) + [
-            "a clear biopsy"
+        supposed = [tr("a PSA of {}", self.psa)] * bool(self.psa) + [
+            tr("a clear biopsy")
         ] * self.clear_biopsy
         warning = Alert(
-            "This is a “what if”, not a real result.",
-            (f"It is set on {spell(self.when)}, with {' and '.join(supposed) or 'no new test'}.",),
+            tr("This is a “what if”, not a real result."),
+            (
+                tr(
+                    "It is set on {}, with {}.",
+                    spell(self.when),
+                    tr(" and ").join(supposed) or tr("no new test"),
+                ),
+            ),
         )
 
         def chart(drawn: Chart) -> Chart:
             layers = [
-                replace(each, text="What if")
-                if isinstance(each, Label) and each.text == "Now"
-                else each
-                for each in drawn.layers
+                replace(x, text=tr("What if"))
+                if isinstance(x, Label) and x.text == tr("Now")
+                else x
+                for x in drawn.layers
             ]
             if drawn.psa_scale and self.psa and self.psa.value > 0:
                 height = math.log10(self.psa.value) if drawn.psa_scale == "log" else self.psa.value
                 layers.append(Points((time,), (height,), palette.ORANGE, "circle", 15))
-            return replace(drawn, layers=tuple(layers))
+            readings = (
+                replace(x, text=_supposed(x.text)) if x.x > time - DAY / 2 else x
+                for x in drawn.readings
+            )
+            return replace(drawn, layers=tuple(layers), readings=tuple(readings))
 
         def part(each: Part) -> Part:
-            if isinstance(each, Charts):
-                return replace(each, charts=tuple(map(chart, each.charts)))
+            match each:
+                case Charts():
+                    return replace(each, charts=tuple(map(chart, each.charts)))
+                case Figures():
+                    return Figures(_figures(each.figures))
+                case Alert():
+                    return replace(each, headline=tr("What if: {}", each.headline))
             return each
 
         aid = outlook.aid and replace(
@@ -84,4 +108,5 @@ class WhatIf:
             ),
         )
         parts = tuple(map(part, outlook.parts))
-        return replace(outlook, headline=f"What if: {outlook.headline}", parts=parts, aid=aid)
+        headline, observed = tr("What if: {}", outlook.headline), _figures(outlook.observed)
+        return replace(outlook, headline=headline, observed=observed, parts=parts, aid=aid)

@@ -10,6 +10,7 @@ from desktop_app.records.storage.store import Store
 from models.catalogue import load_joint_model
 from models.joint.part import Array
 from models.joint.simulation import simulate_men
+from models.language import tr
 from models.patient import MriScan, Patient, Psa, PsaResult
 from models.simulating import dated
 from models.surveillance.simulation import simulate
@@ -17,11 +18,11 @@ from models.timeline import DAY, DAYS_PER_YEAR, Clock
 
 # What each shows, his years on surveillance, and a seed whose draw shows it.
 _CASES = (
-    ("Steady PSA", 2.5, 10),
-    ("Rising PSA", 2.5, 34),
-    ("First year", 0.75, 9),
-    ("Worrying MRI", 2.0, 5),
-    ("Upgraded", 1.5, 11),
+    (tr("Steady PSA"), 2.5, 10),
+    (tr("Rising PSA"), 2.5, 34),
+    (tr("First year"), 0.75, 9),
+    (tr("Worrying MRI"), 2.0, 5),
+    (tr("Upgraded"), 1.5, 11),
 )
 
 
@@ -31,7 +32,7 @@ def demonstration_store(today: date) -> Store:
     men = [*_at_diagnosis(today), *_on_surveillance(today), *_later(today)]
     for number, (case, patient) in enumerate(men, 1):
         key = f"DEMO-{number:02}"
-        named = replace(patient, patient_id=key, name=f"{case} (simulated)")
+        named = replace(patient, patient_id=key, name=tr("{} (simulated)", case))
         store.apply({key: (None, named)})
     return store
 
@@ -41,7 +42,7 @@ def _at_diagnosis(today: date) -> Iterator[tuple[str, Patient]]:
         simulated=True, diagnosis_date=today - timedelta(days=21), cores_taken=12,
         admitted=False, metastasis=False, nodes=False, intraductal=False,
     )  # fmt: skip
-    yield "New diagnosis", replace(
+    yield tr("New diagnosis"), replace(
         clear, age_at_diagnosis=68, psa_at_diagnosis=Psa(11.2), t_stage="T2a", grade_group=2,
         gleason="3+4", cores_positive=5,
     )  # fmt: skip
@@ -77,11 +78,11 @@ def _later(today: date) -> Iterator[tuple[str, Patient]]:
         grade_group=2, dose_gy=74, fractions=37, planned_hormones=False,
     )  # fmt: skip
     results = _results("sene-m2b", facts, end, np.arange(0.5, 4.1, 0.5), seed=1)
-    yield "After radiotherapy", irradiated.with_entries(results)
+    yield tr("After radiotherapy"), irradiated.with_entries(results)
 
     start = today - timedelta(days=215)
     resistant = Patient(
         simulated=True, docetaxel_start=start, castration_resistant=True, first_line_docetaxel=True
     )
     results = _results("desmee-current", {}, start, np.arange(11) * 21 * DAY, seed=5)
-    yield "On docetaxel", resistant.with_entries(results)
+    yield tr("On docetaxel"), resistant.with_entries(results)

@@ -18,7 +18,7 @@ from desktop_app.records.problems import InputError, quoted
 from desktop_app.records.same_day import NOT_KEPT
 from models.consistency import OLDEST, YOUNGEST
 from models.language import english, filled, spoken, tr
-from models.pathway import Pathway
+from models.pathway import START_NAMES
 from models.patient import EventKind, Step
 from models.timeline import When, spell
 
@@ -204,15 +204,7 @@ METASTASIS, NODES = (
     )
     for letter in "mn"
 )
-PATHWAY = _finding(
-    findings.parse_pathway,
-    {
-        Pathway.DIAGNOSIS: english("diagnosis"),
-        Pathway.SURVEILLANCE: english("the start of surveillance"),
-        Pathway.RADIOTHERAPY: english("the end of radiotherapy"),
-        Pathway.METASTATIC: english("the first docetaxel"),
-    },
-)
+PATHWAY = _finding(findings.parse_pathway, START_NAMES)
 PATHWAY_BY_NAME = _finding(findings.parse_pathway, PATHWAY_NAMES)
 EXAMINATION = _finding(
     findings.parse_examination, {False: english("not palpable"), True: english("palpable")}

@@ -12,6 +12,7 @@ from desktop_app.records import values
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.fields import Field
 from desktop_app.window.style import fill_in, title_label
+from models.language import tr
 from models.patient import Patient
 from models.timeline import When, order, spell
 
@@ -34,21 +35,23 @@ class AsOfBar(QWidget):
     def __init__(self, consultation: Consultation) -> None:
         super().__init__()
         self._consultation = consultation
-        self.field = _AsOfField(consultation, "As of")
-        self.today = QPushButton("Today")
-        self.last_visit = QPushButton("Last visit")
+        self.field = _AsOfField(consultation, tr("As of"))
+        self.today = QPushButton(tr("Today"))
+        self.last_visit = QPushButton(tr("Last visit"))
         self.today.setCheckable(True)
         self.last_visit.setCheckable(True)
         self.today.clicked.connect(lambda: self._choose(last_visit=False))
         self.last_visit.clicked.connect(lambda: self._choose(last_visit=True))
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setPageStep(1)
-        self.slider.setAccessibleName("Replay his visits")
+        self.slider.setAccessibleName(tr("Replay his visits"))
         self.slider.setTickPosition(QSlider.TickPosition.TicksBelow)
         self.slider.valueChanged.connect(self._replay)
         self._visits: list[When] = []
         fill_in(
-            self, (title_label("As of"), self.field, self.today, self.last_visit), (self.slider,)
+            self,
+            (title_label(tr("As of")), self.field, self.today, self.last_visit),
+            (self.slider,),
         )
         consultation.as_of_changed.connect(self._follow)
 

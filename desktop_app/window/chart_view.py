@@ -16,6 +16,7 @@ from desktop_app.outlook.chart import Chart, Reading
 from desktop_app.outlook.content import Charts
 from desktop_app.window.style import plain_label, title_label
 from desktop_app.window.theme import shade
+from models.language import tr
 
 _REACH_PIXELS = 12
 _FARTHEST_DRAG = 1.25  # of the chart's height
@@ -72,7 +73,7 @@ class ChartView(QWidget):
                 label.setText(text)
                 label.setVisible(bool(text))
             self.canvas.setAccessibleName(chart.title)
-            self.canvas.setAccessibleDescription(f"{chart.caption} Ctrl+T lists its figures.")
+            self.canvas.setAccessibleDescription(tr("{} Ctrl+T lists its figures.", chart.caption))
             self.plot.draw(chart)
         self.chart = chart
 

@@ -22,15 +22,16 @@ from desktop_app.records import dates
 from desktop_app.records.storage.approvals import Library
 from desktop_app.window.letterhead_form import LetterheadForm
 from desktop_app.window.style import plain_label, title_label
+from models.language import tr
 from models.model_file import JointModel
 from models.pathway import Pathway
 
-_ADVICE = (
+_ADVICE = tr(
     "Upgrading is far commoner in some cohorts than in others. Choose the one whose men and biopsy "
     "practice are most like yours; if in doubt, keep PRIAS, on which the model was built. Past a "
     "cohort's horizon there is no number."
 )
-_KEY = (
+_KEY = tr(
     "Age, PSA and follow-up are medians, with quartiles. AUC: 0.5 is chance, 1 is perfect. A lower "
     "error is better. The seven cohorts' baseline risks are derived from the figures of Tomer et "
     "al. 2021; the eighth is the authors' own model, which also uses the rectal examination."
@@ -48,7 +49,7 @@ class ClinicSetup(QDialog):
         first: bool,
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Clinic settings")
+        self.setWindowTitle(tr("Clinic settings"))
         models = [m for m in library.of(Pathway.SURVEILLANCE) if isinstance(m, JointModel)]
         self._models = sorted(models, key=lambda m: (m.is_local, len(m.structure.markers), m.name))
         content = cohort_table(self._models)
@@ -80,7 +81,7 @@ class ClinicSetup(QDialog):
         proposed = dates.MONTH_FIRST if month_first else dates.DAY_FIRST
         self.date_order.setCurrentIndex(self.date_order.findData(date_order or proposed))
         self.letterhead = LetterheadForm(letterhead)
-        self.demonstration = QCheckBox("Show simulated demonstration patients")
+        self.demonstration = QCheckBox(tr("Show simulated demonstration patients"))
         self.demonstration.setChecked(first)
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
@@ -89,9 +90,9 @@ class ClinicSetup(QDialog):
         buttons.rejected.connect(self.reject)
 
         form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.FieldsStayAtSizeHint)
-        form.addRow("We type dates", self.date_order)
+        form.addRow(tr("We type dates"), self.date_order)
         layout = QVBoxLayout(self)
-        layout.addWidget(title_label("Which cohort is most like your clinic?", 16))
+        layout.addWidget(title_label(tr("Which cohort is most like your clinic?"), 16))
         layout.addWidget(plain_label(_ADVICE))
         layout.addWidget(self.table)
         layout.addWidget(plain_label(_KEY, palette.MUTED))

@@ -16,23 +16,24 @@ from desktop_app.records.storage.approvals import Library
 from desktop_app.window.faults import log
 from desktop_app.window.open_record import OpenRecord
 from desktop_app.window.worker import Worker
+from models.language import tr
 from models.model_file import ModelFile
 from models.pathway import Pathway
 from models.patient import Patient
 from models.timeline import When
 
 Engine = Callable[[Patient, ModelFile, When, Request], Outlook]
-_NO_PATIENT = "Choose a patient, add a new one, or import a table."
+_NO_PATIENT = tr("Choose a patient, add a new one, or import a table.")
 _MIDNIGHT_CHECK_MS = 60_000
 _EXPLAIN_AFTER_MS = 30
 
 
-_SUPPOSING = "A “what if” is on screen. Close it first: it is not his real outlook."
+_SUPPOSING = tr("A “what if” is on screen. Close it first: it is not his real outlook.")
 
 
 def _failure(error: Exception) -> str:
     log(error)
-    return f"The outlook could not be worked out ({type(error).__name__}). His record is safe."
+    return tr("The outlook could not be worked out ({}). His record is safe.", type(error).__name__)
 
 
 class Consultation(QObject):

@@ -18,15 +18,16 @@ from desktop_app.outlook.decisions import Offer, Option, offer
 from desktop_app.outlook.frame import TITLES
 from desktop_app.records import values
 from desktop_app.records.calendar_file import write_calendar
-from desktop_app.records.decisions import plan_in_words
+from desktop_app.records.decisions import option_in_words, plan_in_words
 from desktop_app.records.problems import InputError
 from desktop_app.window import dialogs
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import FaultLabel, listed, plain_label, sentence, title_label
+from models.language import tr
 from models.patient import Decision, Patient
 from models.timeline import spell
 
-_CALENDAR_ADVICE = (
+_CALENDAR_ADVICE = tr(
     "Dates are when things fall due, not appointments. A calendar file holds neither his name "
     "nor his ID."
 )
@@ -45,31 +46,33 @@ def _row(*parts: QWidget | None) -> QHBoxLayout:
 class DecisionDialog(QDialog):
     def __init__(self, parent: QWidget, consultation: Consultation) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Decision")
+        self.setWindowTitle(tr("Decision"))
         self.resize(940, 640)
         self._consultation, self._record = consultation, consultation.record
         self.message = ""
         self._offer: Offer | None = None
         self.heading, self.notes = title_label(pixels=15), plain_label()
-        self.options = listed("Options", ("Option", "Planned dates"))
-        self.psa_test = QLineEdit(placeholderText="a date, if planned")
-        self.psa_test.setAccessibleName("Next PSA test")
+        self.options = listed(tr("Options"), (tr("Option"), tr("Planned dates")))
+        self.psa_test = QLineEdit(placeholderText=tr("a date, if planned"))
+        self.psa_test.setAccessibleName(tr("Next PSA test"))
         self.psa_test.setFixedWidth(150)
-        self.record_button = QPushButton("&Record")
+        self.record_button = QPushButton(tr("&Record"))
         self.fault, self.outcome = FaultLabel(), plain_label()
-        self.decisions = listed("His decisions", ("When", "Pathway", "Option", "Planned that day"))
-        self.calendar_button = QPushButton("&Save calendar file…")
-        self.remove_button = QPushButton("Re&move")
-        close = QPushButton("Close")
+        self.decisions = listed(
+            tr("His decisions"), (tr("When"), tr("Pathway"), tr("Option"), tr("Planned that day"))
+        )
+        self.calendar_button = QPushButton(tr("&Save calendar file…"))
+        self.remove_button = QPushButton(tr("Re&move"))
+        close = QPushButton(tr("Close"))
 
         layout = QVBoxLayout(self)
         layout.addWidget(self.heading)
         layout.addWidget(self.options, 3)
         layout.addWidget(self.notes)
-        test_label = plain_label("Next PSA test", wrap=False)
+        test_label = plain_label(tr("Next PSA test"), wrap=False)
         layout.addLayout(_row(test_label, self.psa_test, None, self.record_button))
         layout.addWidget(self.fault)
-        layout.addWidget(title_label("His decisions"))
+        layout.addWidget(title_label(tr("His decisions")))
         layout.addWidget(self.decisions, 2)
         layout.addWidget(plain_label(_CALENDAR_ADVICE, palette.MUTED))
         layout.addWidget(self.outcome)
@@ -108,12 +111,16 @@ class DecisionDialog(QDialog):
         except InputError as error:
             self.fault.say(sentence(error))
         else:
-            self.heading.setText(f"{TITLES[found.pathway]}: his decision on {spell(found.when)}")
+            self.heading.setText(
+                tr("{}: his decision on {}", TITLES[found.pathway], spell(found.when))
+            )
             self.notes.setText(" ".join(found.notes))
             self.psa_test.setText(values.DATE.show(found.psa_test))
             for option in found.options:
                 plan = plan_in_words(found.decision(option))
-                item = QTreeWidgetItem(self.options, [option.words, plan or "None"])
+                item = QTreeWidgetItem(
+                    self.options, [option_in_words(option.words), plan or tr("None")]
+                )
                 item.setToolTip(1, markup.paragraph(plan) if plan else "")
         for widget in (self.options, self.psa_test):
             widget.setEnabled(self._offer is not None)
@@ -124,7 +131,12 @@ class DecisionDialog(QDialog):
         newest_first = self._patient.decisions[::-1]
         for decision in newest_first:
             plan = plan_in_words(decision)
-            cells = [spell(decision.when), TITLES[decision.pathway], decision.option, plan]
+            cells = [
+                spell(decision.when),
+                TITLES[decision.pathway],
+                option_in_words(decision.option),
+                plan,
+            ]
             item = QTreeWidgetItem(self.decisions, cells)
             item.setToolTip(3, markup.paragraph(plan) if plan else "")
             if decision == (selected or newest_first[0]):
@@ -148,7 +160,7 @@ class DecisionDialog(QDialog):
         with dialogs.reporting_failure(self):
             self._record.edit(wanted)
         if self._record.patient != wanted:
-            self._say("His decisions were not changed.")
+            self._say(tr("His decisions were not changed."))
             self.reject()
         return self._record.patient == wanted
 
@@ -161,14 +173,14 @@ class DecisionDialog(QDialog):
             return
         if self._consultation.as_of != found.when:  # past midnight
             self._show_offer()
-            self.fault.say("The date has changed, and the options with it. Choose again.")
+            self.fault.say(tr("The date has changed, and the options with it. Choose again."))
             return
         try:
             text = self.psa_test.text()
             test: date | None = values.CONSULTATION_DATE.parse(text, self._record.typing)
             decision = found.decision(option, test)
         except InputError as error:
-            self.fault.say(f"Next PSA test: {sentence(error, capital=False)}")
+            self.fault.say(tr("Next PSA test: {}", sentence(error, capital=False)))
             self.psa_test.setFocus()
             return
         self.fault.say()
@@ -178,8 +190,8 @@ class DecisionDialog(QDialog):
             self.options.clearSelection()
             self._show_decisions(decision)
             self._say(
-                f"Recorded for {spell(decision.when)}: {decision.option}."
-                + " It replaces that day's earlier decision." * replaces
+                tr("Recorded for {}: {}.", spell(decision.when), option_in_words(decision.option))
+                + tr(" It replaces that day's earlier decision.") * replaces
             )
             self.decisions.setFocus()
 
@@ -188,24 +200,38 @@ class DecisionDialog(QDialog):
             [each for each in self._patient.decisions if each != gone]
         ):
             self._show_decisions()
-            self._say(f"Removed his decision of {spell(gone.when)}: {gone.option}.")
+            self._say(
+                tr(
+                    "Removed his decision of {}: {}.",
+                    spell(gone.when),
+                    option_in_words(gone.option),
+                )
+            )
 
     def _save_calendar(self) -> None:
         decision, key = self._decision(), self._record.key
         if decision is None or key is None:
             return
         if not decision.plan:
-            dialogs.tell(self, "This decision has no planned dates to put in a calendar.", False)
+            dialogs.tell(
+                self, tr("This decision has no planned dates to put in a calendar."), False
+            )
             return
         newest = self._patient.decisions[-1]
-        outdated = f"He decided again on {spell(newest.when)}, so these dates may no longer hold."
-        if newest.when > decision.when and not dialogs.ask(self, outdated, [("yes", "Save them")]):
+        outdated = tr(
+            "He decided again on {}, so these dates may no longer hold.", spell(newest.when)
+        )
+        if newest.when > decision.when and not dialogs.ask(
+            self, outdated, [("yes", tr("Save them"))]
+        ):
             return
         name = f"planned-dates-{decision.when}.ics"
-        if path := dialogs.choose_file(self, "Save calendar file", name, {"Calendar": ".ics"}):
+        if path := dialogs.choose_file(
+            self, tr("Save calendar file"), name, {tr("Calendar"): ".ics"}
+        ):
             with dialogs.reporting_failure(self):
                 write_calendar(path, decision, key)
                 self._record.store.note(
-                    {key: f"Saved a calendar file of his decision of {spell(decision.when)}."}
+                    {key: tr("Saved a calendar file of his decision of {}.", spell(decision.when))}
                 )
-                self._say(f"Saved {path.name}.")
+                self._say(tr("Saved {}.", path.name))

@@ -7,15 +7,17 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QToolTip, QVBoxLayout, Q
 from desktop_app.drawing import markup
 from desktop_app.drawing.application import application, font
 from desktop_app.outlook import palette
+from desktop_app.records import values
 from desktop_app.records.columns import DETAILS
 from desktop_app.records.proposals import proposals
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.fields import DetailField, YesNoField
 from desktop_app.window.questions import IDENTITY, QUESTIONS, Question, Rows
 from desktop_app.window.style import plain_label
+from models.language import tr
 from models.patient import Patient
 
-_NEXT_VISIT = Question("next_visit", "Next visit", placeholder="if booked")
+_NEXT_VISIT = Question("next_visit", tr("Next visit"), placeholder=tr("if booked"))
 
 
 class DetailsForm(QWidget):
@@ -60,7 +62,7 @@ class DetailsForm(QWidget):
 
     def _field(self, question: Question) -> QWidget:
         field: QWidget
-        if DETAILS[question.name].kind.choices == ("no", "yes"):
+        if DETAILS[question.name].kind.choices == values.YES_NO.choices:
             field = self.answers[question.name] = YesNoField(self._consultation, question.name)
         else:
             field = self.fields[question.name] = DetailField(self._consultation, question.name)

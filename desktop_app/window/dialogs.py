@@ -11,6 +11,7 @@ from desktop_app.records.problems import InputError
 from desktop_app.records.storage.database import StoreError
 from desktop_app.window.style import sentence
 from models.catalogue import ModelError
+from models.language import tr
 from models.progress import CancelledError
 
 
@@ -52,7 +53,7 @@ def reporting_failure(parent: QWidget | None) -> Iterator[None]:
     except (StoreError, InputError, ModelError) as error:
         tell(parent, sentence(error, capital=not isinstance(error, StoreError)))
     except OSError as error:
-        tell(parent, f"The file was not written: {error.strerror}.")
+        tell(parent, tr("The file was not written: {}.", error.strerror))
 
 
 def choose_file(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
@@ -68,6 +69,8 @@ def choose_file(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -
         return Path(typed)
     # The file dialog asked only about the name as typed.
     path = Path(typed + filters.get(chosen, next(iter(kinds.values()))))
-    if path.exists() and not ask(parent, f"{path.name} exists already.", [("yes", "Replace it")]):
+    if path.exists() and not ask(
+        parent, tr("{} exists already.", path.name), [("yes", tr("Replace it"))]
+    ):
         return None
     return path

@@ -33,11 +33,14 @@ class _TextDelegate(QStyledItemDelegate):
         self._table = table
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        choices = self._table.entries.column(index.column()).kind.choices
-        if not choices:
-            return QLineEdit(parent, frame=False)
-        editor = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        editor.addItems([tr(choice) for choice in choices])
+        column = self._table.entries.column(index.column())
+        editor: QLineEdit | QComboBox
+        if column.kind.choices:
+            editor = QComboBox(parent, editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+            editor.addItems([tr(choice) for choice in column.kind.choices])
+        else:
+            editor = QLineEdit(parent, frame=False)
+        editor.setAccessibleName(column.label)
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from desktop_app.records.storage.home import home
 from desktop_app.window import dialogs
+from models.language import tr
 
 _LONGEST_LOG = 200_000  # characters
 
@@ -21,7 +22,7 @@ def log_path() -> Path:
 def log(error: BaseException) -> None:
     """Its kind and the lines of code it came through. Its message could quote a record."""
     now, release = datetime.now(UTC), version("prostate-horizon")
-    entry = f"{now:%Y-%m-%d %H:%M:%S} UTC, version {release}: {type(error).__name__}\n"
+    entry = tr("{:%Y-%m-%d %H:%M:%S} UTC, version {}: {}\n", now, release, type(error).__name__)
     for frame in traceback.extract_tb(error.__traceback__):
         entry += f"  {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}\n"
     with suppress(OSError):  # a full disk must not hide the error behind another
@@ -41,12 +42,15 @@ def catch_unexpected(withdraw: Callable[[str], object]) -> None:
         if not telling:
             telling = True
             try:
-                withdraw("Something went wrong. Press F5 to work out his outlook again.")
+                withdraw(tr("Something went wrong. Press F5 to work out his outlook again."))
                 dialogs.tell(
                     None,
-                    "Something went wrong, and the last step may not have been done. What was "
-                    "stored before it is safe. Check the record on screen before you go on.\n\n"
-                    f"A note for your IT staff, without patient data, is in {log_path()}.",
+                    tr(
+                        "Something went wrong, and the last step may not have been done. What was "
+                        "stored before it is safe. Check the record on screen before you go "
+                        "on.\n\nA note for your IT staff, without patient data, is in {}.",
+                        log_path(),
+                    ),
                 )
             finally:
                 telling = False

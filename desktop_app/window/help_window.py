@@ -11,6 +11,7 @@ from desktop_app.outlook.aid import UPKEEP
 from desktop_app.outlook.wording import INTENDED_USE
 from desktop_app.window import dialogs
 from desktop_app.window.style import above, beside
+from models.language import tr
 
 MANUAL = resources.ROOT.parent / "docs"
 _FIRST_PAGE = "consultation.md"
@@ -18,9 +19,9 @@ _FIRST_PAGE = "consultation.md"
 
 def show_about(parent: QWidget) -> None:
     paragraphs = (
-        f"Prostate Horizon {version('prostate-horizon')}",
+        tr("Prostate Horizon {}", version("prostate-horizon")),
         INTENDED_USE,
-        "It works offline, and opens no network connection.",
+        tr("It works offline, and opens no network connection."),
         UPKEEP,
     )
     dialogs.tell(parent, "\n\n".join(paragraphs), warning=False)
@@ -29,18 +30,18 @@ def show_about(parent: QWidget) -> None:
 class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Prostate Horizon manual")
+        self.setWindowTitle(tr("Prostate Horizon manual"))
         self._pages = sorted(MANUAL.glob("*.md"), key=lambda p: (p.name != _FIRST_PAGE, p.name))
         self.contents = QListWidget()
-        self.contents.setAccessibleName("Pages")
+        self.contents.setAccessibleName(tr("Pages"))
         self.contents.addItems(
             [p.read_text("utf-8").partition("\n")[0].lstrip("# ") for p in self._pages]
         )
-        self.search = QLineEdit(placeholderText="Find in this page")
+        self.search = QLineEdit(placeholderText=tr("Find in this page"))
         self.search.setAccessibleName(self.search.placeholderText())
         self.text = QTextBrowser(openLinks=False, searchPaths=[str(MANUAL)])
         self.text.setTabChangesFocus(True)
-        self.text.setAccessibleName("Page")
+        self.text.setAccessibleName(tr("Page"))
         self.text.document().setDocumentMargin(14)
         QVBoxLayout(self).addWidget(beside(self.contents, above(self.search, self.text), 260))
         self.contents.currentRowChanged.connect(self._open)

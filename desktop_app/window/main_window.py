@@ -30,6 +30,7 @@ from desktop_app.records.storage.approvals import library
 from desktop_app.records.storage.store import Store, new_key
 from desktop_app.records.values import Conventions
 from desktop_app.window import dialogs
+from desktop_app.window.change_line import change_line
 from desktop_app.window.clinic_setup import ClinicSetup
 from desktop_app.window.consultation import Consultation, Engine
 from desktop_app.window.decision_dialog import DecisionDialog
@@ -46,6 +47,7 @@ from desktop_app.window.record_panel import RecordPanel
 from desktop_app.window.style import above, beside, plain_label, title_label
 from desktop_app.window.timeline_dialog import show_timeline
 from desktop_app.window.what_if_bar import WhatIfBar
+from models.language import tr
 from models.pathway import Pathway
 from models.patient import Patient
 
@@ -73,13 +75,14 @@ class MainWindow(QMainWindow):
         self.consultation = Consultation(self.record, library(store), engine)
         self.workbench: WorkbenchWindow | None = None
         self.worklist: WorklistWindow | None = None
-        self.pathways = PathwayBar(self.consultation)
+        self.what_if = WhatIfBar(self.consultation)
+        self.pathways = PathwayBar(self.consultation, self.what_if.switch)
         self.records = RecordActions(self, self.record, store)
         self.setAcceptDrops(True)
         self.patients = PatientList(self.record)
         self.inputs = RecordPanel(self.consultation)
         self.results = OutlookPanel(self.consultation)
-        self.what_if = WhatIfBar(self.consultation)
+        self.change = change_line(self.consultation)
         self.patient_view = PatientView(self.consultation)
         self.help: HelpWindow | None = None
         self.changes_theme = False
@@ -129,6 +132,8 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(beside(self.patients, work, 150))
         self._pages.addWidget(self.patient_view)
         self.setCentralWidget(above(top, self._pages))
+        self.statusBar().addPermanentWidget(self.change)
+        self._pages.currentChanged.connect(lambda page: self.change.setVisible(page == 0))
         self.resize(1366, 768)
 
     def set_up_clinic(self) -> None:
@@ -177,19 +182,19 @@ class MainWindow(QMainWindow):
 
     def record_decision(self) -> None:
         if obstacle := self.consultation.obstacle:
-            self._warn(f"No decision can be recorded yet.\n\n{obstacle}")
+            self._warn(tr("No decision can be recorded yet.\n\n{}", obstacle))
         else:
             dialogs.run(dialog := DecisionDialog(self, self.consultation))
             self._say(dialog.message)
 
     def change_theme(self) -> None:
         """Widgets take their colours when they are made, so the window is opened afresh."""
-        question = (
+        question = tr(
             "The window will open again. Records are kept; the steps to undo, and any job in the "
             "workbench, are not."
         )
         self.menus.dark.toggle()
-        if dialogs.ask(self, question, [("yes", "Change the theme")]):
+        if dialogs.ask(self, question, [("yes", tr("Change the theme"))]):
             choose_dark(not self.menus.dark.isChecked())
             self.changes_theme = True
             self.close()
@@ -282,8 +287,6 @@ class MainWindow(QMainWindow):
         self.consultation.send(medium, delivered)
 
     def find_patient(self) -> None:
-        self.menus.private.setChecked(False)
-        self.apply_patient_view()
         self.patients.search.setFocus()
         self.patients.search.selectAll()
 
@@ -315,7 +318,7 @@ class MainWindow(QMainWindow):
         self.statusBar().showMessage(message, _MESSAGE_MS)
 
     def _refuse(self, reason: str) -> None:
-        self._warn(f"There is no outlook to print, save or copy.\n\n{reason}")
+        self._warn(tr("There is no outlook to print, save or copy.\n\n{}", reason))
 
     def _warn(self, message: str) -> None:
         dialogs.tell(self, message)
@@ -325,6 +328,8 @@ class MainWindow(QMainWindow):
         self.patients.source.setCurrentIndex(CLINIC if kept else DEMONSTRATION)
         self.identity.setText(identity(patient) if patient else "")
         marked = patient is not None and patient.simulated
-        self.simulated.setText(("Simulated" if kept else "Simulated: edits are not kept") * marked)
+        self.simulated.setText(
+            (tr("Simulated") if kept else tr("Simulated: edits are not kept")) * marked
+        )
         self.simulated.setToolTip(SIMULATED)
         self.menus.follow()

@@ -22,6 +22,7 @@ from desktop_app.window.scenario_controls import ScenarioControls
 from desktop_app.window.schedule_controls import ScheduleControls
 from desktop_app.window.style import plain_label
 from desktop_app.window.theme import shade
+from models.language import tr
 
 # Most results arrive sooner, and a veil that came and went on every edit would flicker.
 _VEIL_AFTER_MS = 100
@@ -33,7 +34,7 @@ class OutlookPanel(QScrollArea):
 
     def __init__(self, consultation: Consultation) -> None:
         super().__init__(widgetResizable=True)
-        self.setAccessibleName("His outlook")
+        self.setAccessibleName(tr("His outlook"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         # Always there, so that the charts do not change width when the content grows.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -58,7 +59,7 @@ class OutlookPanel(QScrollArea):
         for widget in (self.answer, self.cautions, self.evidence, *self.controls.values()):
             self._adopt(widget)
 
-        self.veil = QLabel("Updating…", self, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.veil = QLabel(tr("Updating…"), self, alignment=Qt.AlignmentFlag.AlignCenter)
         self.veil.hide()
         mist = shade(palette.PAPER).replace("#", "#cd")  # four fifths opaque
         self.veil.setStyleSheet(f"background: {mist}; color: {shade(palette.MUTED)}")

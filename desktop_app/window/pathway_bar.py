@@ -7,25 +7,27 @@ from desktop_app.outlook.frame import TITLES
 from desktop_app.outlook.pathways import SERVICES
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import Picker, plain_label
+from models.language import tr
 from models.pathway import Pathway
 
 _PATHWAYS = list(SERVICES)
 
 
 class PathwayBar(QWidget):
-    def __init__(self, consultation: Consultation) -> None:
+    def __init__(self, consultation: Consultation, what_if: QWidget) -> None:
         super().__init__()
         self._consultation = consultation
         self.tabs = QTabBar(expanding=False, drawBase=False, usesScrollButtons=False)
-        self.tabs.setAccessibleName("Pathway")
+        self.tabs.setAccessibleName(tr("Pathway"))
         for pathway in _PATHWAYS:
             self.tabs.addTab(TITLES[pathway])
-        self.models = Picker("Model")
+        self.models = Picker(tr("Model"))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(9, 0, 10, 0)
         layout.addWidget(self.tabs)
         layout.addStretch()
-        layout.addWidget(plain_label("Model", wrap=False))
+        layout.addWidget(what_if)
+        layout.addWidget(plain_label(tr("Model"), wrap=False))
         layout.addWidget(self.models)
 
         self.tabs.currentChanged.connect(lambda tab: consultation.set_pathway(_PATHWAYS[tab]))
@@ -39,6 +41,6 @@ class PathwayBar(QWidget):
         # The clinic chooses its surveillance cohort once, not for each man.
         settled = pathway is Pathway.SURVEILLANCE
         offered = [model] if settled else self._consultation.library.of(pathway)
-        self.models.offer([(each.name, each.title) for each in offered], model.name)
+        self.models.offer([(each.name, tr(each.title)) for each in offered], model.name)
         self.models.setEnabled(not settled)
-        self.models.setToolTip("Chosen in File > Clinic settings" * settled)
+        self.models.setToolTip(tr("Chosen in File > Clinic settings") * settled)

@@ -25,6 +25,7 @@ class PatientList(QWidget):
         self.source.addItems([tr("Clinic's patients"), tr("Demonstration")])
         self.search = QLineEdit(placeholderText=tr("Search name or ID"), clearButtonEnabled=True)
         self._labels = QStringListModel(self)  # a model in Python is asked about every row
+        self.search.setAccessibleName(self.search.placeholderText())
         self.view = QListView(uniformItemSizes=True, spacing=2)
         self.view.setAccessibleName(tr("Patients"))
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

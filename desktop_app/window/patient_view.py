@@ -1,5 +1,7 @@
 """His own page on screen: large type, and one message at a time."""
 
+from datetime import date
+
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy, QWidget
@@ -8,13 +10,16 @@ from desktop_app.drawing.application import font
 from desktop_app.drawing.pages import shrunk
 from desktop_app.drawing.report import message_block
 from desktop_app.outlook import palette
-from desktop_app.outlook.content import Message, Outlook, Prose
+from desktop_app.outlook.chart import Chart
+from desktop_app.outlook.content import Alert, Charts, Message, Outlook, Prose
 from desktop_app.outlook.letter import lines
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import fill_in, plain_label
+from models.language import tr
+from models.timeline import spell
 
 _NO_NUMBERS = Message(
-    "Your numbers", (Prose(("We have none to show you. Your doctor will tell you why.",)),)
+    tr("Your numbers"), (Prose((tr("We have none to show you. Your doctor will tell you why."),)),)
 )
 _PAGE_WIDTH = 620  # as on paper, before it is enlarged
 _MARGIN = 28
@@ -26,12 +31,13 @@ class PatientView(QWidget):
     def __init__(self, consultation: Consultation) -> None:
         super().__init__()
         self.messages: tuple[Message, ...] = ()
+        self._consultation = consultation
         self.position = 0
         self.page = QLabel()
         self.page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.back, self.next = QPushButton("Back"), QPushButton("Next")
-        self.details = QPushButton("Show the details")
+        self.back, self.next = QPushButton(tr("Back")), QPushButton(tr("Next"))
+        self.details = QPushButton(tr("Show the details"))
         self.count = plain_label(wrap=False)
         for widget in (self.back, self.next, self.count):
             widget.setFont(font(20))
@@ -51,6 +57,12 @@ class PatientView(QWidget):
         consultation.stale.connect(lambda: self._show(()))
         consultation.withdrawn.connect(lambda: self._show((_NO_NUMBERS,)))
         consultation.pathway_changed.connect(self.rewind)
+
+    @property
+    def charts(self) -> list[Chart]:
+        parts = (part for message in self.messages for part in message.parts)
+        shown = [chart for part in parts if isinstance(part, Charts) for chart in part.charts]
+        return shown * self.isVisible()
 
     def rewind(self) -> None:
         self.position = 0
@@ -73,7 +85,15 @@ class PatientView(QWidget):
         self._draw()
 
     def _take(self, outlook: Outlook) -> None:
-        self._show(outlook.aid.messages if outlook.aid else (_NO_NUMBERS,))
+        if outlook.aid is None:
+            return self._show((_NO_NUMBERS,))
+        sources = Message(tr("Where this comes from"), (Prose((outlook.aid.small_print,)),))
+        messages = (*outlook.aid.messages, sources)
+        day = self._consultation.as_of
+        if isinstance(day, date) and day != date.today():
+            other = Alert(tr("This is not as of today."), (tr("It is as of {}.", spell(day)),))
+            messages = tuple(Message(each.title, (other, *each.parts)) for each in messages)
+        return self._show(messages)
 
     def _show(self, messages: tuple[Message, ...]) -> None:
         self.messages = messages
@@ -85,7 +105,7 @@ class PatientView(QWidget):
             return
         self.position = min(self.position, len(self.messages) - 1)
         message = self.messages[self.position]
-        self.count.setText(f"{self.position + 1} of {len(self.messages)}")
+        self.count.setText(tr("{} of {}", self.position + 1, len(self.messages)))
         self.back.setEnabled(self.position > 0)
         self.next.setEnabled(self.position < len(self.messages) - 1)
         self.page.setAccessibleName(message.title)

@@ -14,17 +14,18 @@ from desktop_app.outlook.content import Outlook
 from desktop_app.outlook.letter import letter
 from desktop_app.window import dialogs
 from desktop_app.window.print_preview import PrintPreview
+from models.language import tr
 
 
-def _printer(letterhead: Letterhead) -> QPrinter:
-    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    printer.setDocName("Prostate Horizon report")
+def _printer(letterhead: Letterhead, mode: QPrinter.PrinterMode) -> QPrinter:
+    printer = QPrinter(mode)
+    printer.setDocName(tr("Prostate Horizon report"))
     letterhead.set_up(printer)
     return printer
 
 
 def send_to_printer(parent: QWidget, outlooks: Sequence[Outlook], letterhead: Letterhead) -> str:
-    printer = _printer(letterhead)
+    printer = _printer(letterhead, QPrinter.PrinterMode.HighResolution)
     dialog = QPrintDialog(printer, parent)
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
     if not dialogs.run(dialog):
@@ -32,9 +33,14 @@ def send_to_printer(parent: QWidget, outlooks: Sequence[Outlook], letterhead: Le
     try:
         print_reports(printer, outlooks, letterhead)
     except OSError as error:
-        dialogs.tell(parent, f"Nothing was printed: {error.strerror}.")
+        dialogs.tell(parent, tr("Nothing was printed: {}.", error.strerror))
         return ""
-    return f"The {'report was' if len(outlooks) == 1 else 'reports were'} sent to the printer."
+    one = len(outlooks) == 1
+    return (
+        tr("The report was sent to the printer.")
+        if one
+        else tr("The reports were sent to the printer.")
+    )
 
 
 def print_one(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
@@ -42,23 +48,25 @@ def print_one(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
 
 
 def export_pdf(parent: QWidget, outlook: Outlook, letterhead: Letterhead = NO_LETTERHEAD) -> str:
-    path = dialogs.choose_file(parent, "Save the report", "report.pdf", {"PDF": ".pdf"})
+    path = dialogs.choose_file(parent, tr("Save the report"), "report.pdf", {tr("PDF"): ".pdf"})
     if path is None:
         return ""
     try:
         save_pdf(path, [outlook], letterhead=letterhead)
     except OSError as error:
-        dialogs.tell(parent, f"{path.name} was not saved: {error.strerror}.")
+        dialogs.tell(parent, tr("{} was not saved: {}.", path.name, error.strerror))
         return ""
-    return f"Saved {path.name}."
+    return tr("Saved {}.", path.name)
 
 
 def preview(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
-    dialog = PrintPreview(parent, _printer(letterhead), outlook, letterhead)
+    # The preview does not scale pens back from a printer's dots.
+    printer = _printer(letterhead, QPrinter.PrinterMode.ScreenResolution)
+    dialog = PrintPreview(parent, printer, outlook, letterhead)
     chosen = {PrintPreview.PRINT: print_one, PrintPreview.SAVE: export_pdf}.get(dialogs.run(dialog))
     return chosen(parent, outlook, letterhead) if chosen else ""
 
 
 def copy_summary(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
     QApplication.clipboard().setText(letter(outlook))
-    return "The summary is on the clipboard."
+    return tr("The summary is on the clipboard.")

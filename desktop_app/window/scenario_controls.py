@@ -5,15 +5,16 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.fields import DetailField
 from desktop_app.window.style import fill_in
+from models.language import tr
 
 
 class ScenarioControls(QWidget):
     def __init__(self, consultation: Consultation) -> None:
         super().__init__()
         self.window_years = DetailField(consultation, "window_years", "3")
-        self.start = DetailField(consultation, "hormones_from", "date")
-        self.level = DetailField(consultation, "hormones_at_psa", "any")
-        self.phoenix = DetailField(consultation, "phoenix_by", "date")
+        self.start = DetailField(consultation, "hormones_from", tr("date"))
+        self.level = DetailField(consultation, "hormones_at_psa", tr("any"))
+        self.phoenix = DetailField(consultation, "phoenix_by", tr("date"))
         for field, width in (
             (self.window_years, 44),
             (self.level, 44),
@@ -23,6 +24,6 @@ class ScenarioControls(QWidget):
             field.setFixedWidth(width)
         fill_in(
             self,
-            ("Also start hormone therapy on", self.start, "or at PSA", self.level, None),
-            ("Look", self.window_years, "years ahead.   Nadir + 2 by", self.phoenix, None),
+            (tr("Also start hormone therapy on"), self.start, tr("or at PSA"), self.level, None),
+            (tr("Look"), self.window_years, tr("years ahead.   Nadir + 2 by"), self.phoenix, None),
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.fields import DetailField
 from desktop_app.window.style import fill_in
+from models.language import tr
 
 _PREFERENCES = ("risk_threshold_percent", "max_delay_months", "max_biopsies", "own_biopsy_dates")
 _RESTING_PERCENT = 10
@@ -27,7 +28,9 @@ class ScheduleControls(QWidget):
         self.threshold, self.max_delay, self.max_biopsies, self.own_dates = (
             DetailField(consultation, name, placeholder)
             for name, placeholder in zip(
-                _PREFERENCES, ("any", "any", "any", "such as 1 Mar 2030; 1 Mar 2032"), strict=True
+                _PREFERENCES,
+                (tr("any"), tr("any"), tr("any"), tr("such as 1 Mar 2030; 1 Mar 2032")),
+                strict=True,
             )
         )
         for field in (self.threshold, self.max_delay, self.max_biopsies):
@@ -35,7 +38,7 @@ class ScheduleControls(QWidget):
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, 50)
         self.slider.setPageStep(5)
-        self.slider.setAccessibleName("Risk threshold")
+        self.slider.setAccessibleName(tr("Risk threshold"))
         self.slider.setMinimumWidth(60)
         self.slider.valueChanged.connect(self._moved)
         self.slider.sliderPressed.connect(self._begin_gesture)
@@ -43,10 +46,23 @@ class ScheduleControls(QWidget):
 
         fill_in(
             self,
-            ("Risk threshold", self.slider, self.threshold, "%    Own dates", self.own_dates),
-            ("Automatic: a delay of at most", self.max_delay, "months; at most",
-             self.max_biopsies, "biopsies", None),
-        )  # fmt: skip
+            (
+                tr("Risk threshold"),
+                self.slider,
+                self.threshold,
+                "%   ",
+                tr("Own dates"),
+                self.own_dates,
+            ),
+            (
+                tr("Automatic: a delay of at most"),
+                self.max_delay,
+                tr("months; at most"),
+                self.max_biopsies,
+                tr("biopsies"),
+                None,
+            ),
+        )
 
     def _begin_gesture(self) -> None:
         self._gesture = object()

@@ -7,6 +7,7 @@ from desktop_app.outlook.chart import Chart
 from desktop_app.outlook.timeline import timeline
 from desktop_app.window.chart_view import ChartView
 from desktop_app.window.style import listed, plain_label
+from models.language import tr
 from models.patient import Patient
 
 _CHART_HEIGHT = 380
@@ -24,13 +25,13 @@ class TimelineDialog(QDialog):
     def __init__(self, parent: QWidget, patient: Patient) -> None:
         super().__init__(parent)
         who = ", ".join(filter(None, (patient.name, patient.patient_id)))
-        self.setWindowTitle(f"Timeline: {who}" if who else "Timeline")
+        self.setWindowTitle(tr("Timeline: {}", who) if who else tr("Timeline"))
         self.setMinimumWidth(1000)  # which the chart's labels count on
         self.resize(1180, 680)
         self._timeline = found = timeline(patient)
         self.view = ChartView()
         self.view.canvas.setFixedHeight(_CHART_HEIGHT)
-        self.rows = listed("His record in order of time", found.table.header)
+        self.rows = listed(tr("His record in order of time"), found.table.header)
         for row in found.table.rows:
             item = QTreeWidgetItem(self.rows, list(row))
             item.setToolTip(2, markup.paragraph(row[2]) if row[2] else "")
@@ -41,7 +42,7 @@ class TimelineDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addWidget(self.view)
         if found.chart is None:
-            layout.addWidget(plain_label("Nothing in his record has a date yet."))
+            layout.addWidget(plain_label(tr("Nothing in his record has a date yet.")))
         layout.addWidget(self.rows, 1)
         layout.addWidget(buttons)
         self._show(found.chart)
@@ -53,4 +54,4 @@ class TimelineDialog(QDialog):
 
     def _show(self, chart: Chart | None) -> None:
         self.view.show_chart(chart)
-        self.view.canvas.setAccessibleDescription("The table below lists all that it shows.")
+        self.view.canvas.setAccessibleDescription(tr("The table below lists all that it shows."))

@@ -16,6 +16,7 @@ from desktop_app.records.storage.snapshot import Snapshot, outside_version, snap
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import sentence
 from desktop_app.window.tasks import Tasks
+from models.language import tr
 from models.progress import Progress
 
 _FACTS_AT_ONCE, _PREDICTIONS_AT_ONCE = 250, 4
@@ -164,6 +165,11 @@ class Worklist(QObject):
         self.filled.emit()
 
     def _fail(self, error: Exception) -> None:
-        cause = error if isinstance(error, InputError) else f"it failed ({type(error).__name__})"
-        self.busy, self.fault = False, f"{sentence(cause)} Close the worklist and open it again."
+        cause = (
+            error if isinstance(error, InputError) else tr("it failed ({})", type(error).__name__)
+        )
+        self.busy, self.fault = (
+            False,
+            tr("{} Close the worklist and open it again.", sentence(cause)),
+        )
         self.filled.emit()

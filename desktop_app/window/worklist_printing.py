@@ -20,6 +20,7 @@ from desktop_app.records.storage.snapshot import Snapshot
 from desktop_app.records.storage.store import Store
 from desktop_app.window import dialogs, printing
 from desktop_app.window.tasks import wait_for
+from models.language import tr
 from models.progress import CancelledError, Progress
 
 _MOST_NAMED = 10
@@ -39,8 +40,10 @@ class _Watched(list[Outlook]):
     def __init__(self, parent: QWidget, outlooks: Sequence[Outlook]) -> None:
         super().__init__(outlooks)
         self.drawn = 0
-        self._dialog = QProgressDialog("Drawing the reports", "Cancel", 0, len(self), parent)
-        self._dialog.setWindowTitle("Reports")
+        self._dialog = QProgressDialog(
+            tr("Drawing the reports"), tr("Cancel"), 0, len(self), parent
+        )
+        self._dialog.setWindowTitle(tr("Reports"))
         self._dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         self._dialog.reset()  # or it would show itself over the printer's dialog
 
@@ -63,7 +66,7 @@ def _work_out(batch: Batch, progress: Progress) -> list[Outlook | None]:
     found = []
     with closing(Apart()) as apart:
         for done, man in enumerate(batch.men):
-            poll = partial(progress, "Working out the reports", done / len(batch.men))
+            poll = partial(progress, tr("Working out the reports"), done / len(batch.men))
             poll()
             found += apart.map(batch.clinic.report, [man], poll)
     return found
@@ -71,14 +74,14 @@ def _work_out(batch: Batch, progress: Progress) -> list[Outlook | None]:
 
 def _prepare(parent: QWidget, batch: Batch) -> tuple[dict[str, Outlook], str]:
     """The reports by key, and a warning that names whoever has none."""
-    found = wait_for(parent, "Reports", partial(_work_out, batch))
+    found = wait_for(parent, tr("Reports"), partial(_work_out, batch))
     pairs = list(zip(batch.men, found, strict=True))
     ready = {man.key: outlook for man, outlook in pairs if outlook}
     if not ready:
-        raise InputError("none of the reports could be worked out; open each man to see why")
+        raise InputError(tr("none of the reports could be worked out; open each man to see why"))
     missed = [f"{man.name} {man.patient_id}".strip() for man, outlook in pairs if not outlook]
-    names = ", ".join(missed[:_MOST_NAMED]) + " and others" * (len(missed) > _MOST_NAMED)
-    return ready, f"\n\nNo report could be worked out for {names}." * bool(missed)
+    names = ", ".join(missed[:_MOST_NAMED]) + tr(" and others") * (len(missed) > _MOST_NAMED)
+    return ready, tr("\n\nNo report could be worked out for {}.", names) * bool(missed)
 
 
 def _keep(parent: QWidget, batch: Batch, sent: Sequence[tuple[str, Outlook]]) -> None:
@@ -89,19 +92,21 @@ def _keep(parent: QWidget, batch: Batch, sent: Sequence[tuple[str, Outlook]]) ->
             reports.keep(batch.store, key, reports.Report(*kept, letter(outlook)), model)
 
     with dialogs.reporting_failure(parent):
-        wait_for(parent, "Keeping the reports", keep)
+        wait_for(parent, tr("Keeping the reports"), keep)
 
 
 def save_reports(parent: QWidget, batch: Batch) -> str:
     """Like its neighbour, returns what to tell the user, or nothing if nothing was sent."""
-    path = dialogs.choose_file(parent, "Save the reports", "reports.pdf", {"PDF": ".pdf"})
+    path = dialogs.choose_file(parent, tr("Save the reports"), "reports.pdf", {tr("PDF"): ".pdf"})
     if path is None:
         return ""
     ready, warning = _prepare(parent, batch)
     with closing(_Watched(parent, list(ready.values()))) as outlooks:
         save_pdf(path, outlooks, letterhead=batch.letterhead)
     _keep(parent, batch, list(ready.items()))
-    return f"Saved {counted(len(ready), 'report', 'reports')} in {path.name}.{warning}"
+    return tr(
+        "Saved {} in {}.{}", counted(len(ready), tr("report"), tr("reports")), path.name, warning
+    )
 
 
 def print_reports(parent: QWidget, batch: Batch) -> str:
@@ -111,7 +116,11 @@ def print_reports(parent: QWidget, batch: Batch) -> str:
         with closing(outlooks):
             message = printing.send_to_printer(parent, outlooks, batch.letterhead)
     except CancelledError:  # those already drawn have gone to the printer
-        message = f"Stopped after {outlooks.drawn:,} of {counted(len(ready), 'report', 'reports')}."
+        message = tr(
+            "Stopped after {:,} of {}.",
+            outlooks.drawn,
+            counted(len(ready), tr("report"), tr("reports")),
+        )
     if message:
         _keep(parent, batch, list(ready.items())[: outlooks.drawn])
     return message and message + warning

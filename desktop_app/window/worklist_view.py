@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from desktop_app.outlook import palette
 from desktop_app.outlook.worklist.table import COLUMNS, WAITING, Row
 from desktop_app.window.theme import shade
+from models.language import tr
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -58,7 +59,7 @@ class WorklistView(QTableView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Worklist")
+        self.setAccessibleName(tr("Worklist"))
         self._model = _Rows(self)
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

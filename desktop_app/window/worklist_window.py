@@ -21,12 +21,13 @@ from desktop_app.window.consultation import Consultation
 from desktop_app.window.style import FaultLabel, Picker, fill_in, plain_label, title_label
 from desktop_app.window.worklist import Worklist
 from desktop_app.window.worklist_view import WorklistView
+from models.language import filled, tr
 from models.pathway import Pathway
 from models.timeline import spell
 
 _REARRANGE_MS = 1000  # rows that moved with every answer could not be read
 _PATHWAYS = (None, *Pathway)
-_NOTE = (
+_NOTE = tr(
     "Each pathway's risk is of a different thing, so risks are sorted within each pathway. Change "
     "is what his latest results did to the risk, in men per 100. Press Enter on a man for his "
     "ranges and cautions."
@@ -39,29 +40,29 @@ class WorklistWindow(QWidget):
     def __init__(self, parent: QWidget, consultation: Consultation, clinic: Store) -> None:
         """The letterhead is the clinic's, whichever store is open."""
         super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle("Prostate Horizon worklist")
+        self.setWindowTitle(tr("Prostate Horizon worklist"))
         self.resize(1366, 700)
         self.worklist = Worklist(consultation, self)
         self._day: date | None = None  # none while what is typed is no date
         self._to_print: list[Row] = []
         self._clinic, self._shut = clinic, False
 
-        self.search = QLineEdit(placeholderText="Search name or ID", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search name or ID")
-        self.pathway, self.sort = Picker("Pathway"), Picker("Sort by")
-        self.pathway.addItems([TITLES[each] if each else "All pathways" for each in _PATHWAYS])
-        self.overdue, self.due = QCheckBox("&Overdue only"), QCheckBox("Only men &due on")
-        self.day = QLineEdit(placeholderText="tomorrow")
-        self.day.setAccessibleName("Day of the visit")
+        self.search = QLineEdit(placeholderText=tr("Search name or ID"), clearButtonEnabled=True)
+        self.search.setAccessibleName(tr("Search name or ID"))
+        self.pathway, self.sort = Picker(tr("Pathway")), Picker(tr("Sort by"))
+        self.pathway.addItems([TITLES[each] if each else tr("All pathways") for each in _PATHWAYS])
+        self.overdue, self.due = QCheckBox(tr("&Overdue only")), QCheckBox(tr("Only men &due on"))
+        self.day = QLineEdit(placeholderText=tr("tomorrow"))
+        self.day.setAccessibleName(tr("Day of the visit"))
         self.day.setFixedWidth(110)
         self.sort.addItems([column.title for column in COLUMNS])
         self.sort.setCurrentIndex(COLUMNS.index(NEXT_VISIT))
-        self.descending = QCheckBox("&Highest first")
+        self.descending = QCheckBox(tr("&Highest first"))
         self.fault, self.view = FaultLabel(), WorklistView()
         self.who, self.summary = title_label(), plain_label()
         self.alerts = plain_label(colour=palette.ALERT)
         self.status, self.printed = plain_label(wrap=False), plain_label(wrap=False)
-        self.pdf_button, self.print_button = QPushButton("Save PDF…"), QPushButton("Print…")
+        self.pdf_button, self.print_button = QPushButton(tr("Save PDF…")), QPushButton(tr("Print…"))
         self._rearrange = QTimer(self, singleShot=True, interval=_REARRANGE_MS)
         self._lay_out()
         self._connect()
@@ -69,7 +70,7 @@ class WorklistWindow(QWidget):
     def _lay_out(self) -> None:
         top, bottom, detail = QWidget(), QWidget(), QWidget()
         filters = (self.search, self.pathway, self.overdue, self.due, self.day)
-        fill_in(top, (*filters, None, "Sort by", self.sort, self.descending))
+        fill_in(top, (*filters, None, tr("Sort by"), self.sort, self.descending))
         fill_in(bottom, (self.status, None, self.printed, self.pdf_button, self.print_button))
         for bar in (top, bottom):
             for row in bar.findChildren(QHBoxLayout):
@@ -189,13 +190,13 @@ class WorklistWindow(QWidget):
         self._offer_reports(due, rows)
 
     def _count(self, shown: int, everyone: list[Row]) -> None:
-        total = counted(len(everyone), "man", "men")
-        text = f"{shown:,} of {total}" if shown < len(everyone) else total
-        text += f", as of {spell(self.worklist.clinic.today)}."
+        total = counted(len(everyone), tr("man"), tr("men"))
+        text = tr("{:,} of {}", shown, total) if shown < len(everyone) else total
+        text += tr(", as of {}.", spell(self.worklist.clinic.today))
         if waiting := sum(not row.has_facts for row in everyone):
-            text += f" Overdue tests still to check: {waiting:,}."
+            text += tr(" Overdue tests still to check: {:,}.", waiting)
         elif waiting := sum(not row.has_prediction for row in everyone):
-            text += f" Risks still to work out: {waiting:,}."
+            text += tr(" Risks still to work out: {:,}.", waiting)
         self.status.setText(text)
 
     def _offer_reports(self, due: list[Row], shown: list[Row]) -> None:
@@ -205,9 +206,13 @@ class WorklistWindow(QWidget):
         self._to_print = [row for row in listed if not row.facts.no_outlook]
         for button in (self.pdf_button, self.print_button):
             button.setEnabled(bool(self._to_print))
-        text = f"{counted(len(due), 'man', 'men')} due on {spell(self._day)}" if self._day else ""
+        text = (
+            tr("{} due on {}", counted(len(due), tr("man"), tr("men")), spell(self._day))
+            if self._day
+            else ""
+        )
         if due and ready:
-            text += f": {counted(len(self._to_print), 'report', 'reports')}"
+            text += filled(": {}", counted(len(self._to_print), tr("report"), tr("reports")))
         self.printed.setText(text)
 
     def _describe(self) -> None:
@@ -223,7 +228,7 @@ class WorklistWindow(QWidget):
         worklist.catch_up()
         self._arrange()
         if not self._to_print:
-            dialogs.tell(self, "The list has just changed. Check it, and try again.")
+            dialogs.tell(self, tr("The list has just changed. Check it, and try again."))
             return
         men = [row.man for row in self._to_print]
         with dialogs.reporting_failure(self):

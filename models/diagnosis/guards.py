@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from models.diagnosis.presentation import Presentation
+from models.language import tr
 from models.model_file import DiagnosisModel
 from models.pathway import Pathway
 from models.patient import DEATHS, TREATMENTS, Bound, EventKind, Patient, PsaResult
@@ -14,8 +15,13 @@ YOUNGEST, OLDEST = 35, 95
 PSA_LIMIT = 100
 _HIGH_PSA = 50
 _SIGNS_OF_SPREAD = {EventKind.METASTASIS, EventKind.DOCETAXEL, EventKind.CHEMOTHERAPY}
-_USUAL = {"age": "age", "psa": "PSA", "t_stage": "T stage", "grade_group": "grade group"}
-_TEAM = "Discuss his options with the specialist team."
+_USUAL = {
+    "age": "age",
+    "psa": tr("PSA"),
+    "t_stage": tr("T stage"),
+    "grade_group": tr("grade group"),
+}
+_TEAM = tr("Discuss his options with the specialist team.")
 
 
 def _happened(when: When | None, as_of: When) -> bool:
@@ -50,43 +56,62 @@ def _outside_cohort(man: Presentation, model: DiagnosisModel) -> Withheld | None
     """A curve fitted in the clinic can go anywhere beyond the men that it has seen."""
     for name, spread in model.population.facts.items():
         if name in _USUAL and not spread.least <= man.facts()[name] <= spread.most:
-            ends = f"{spread.least:g} to {spread.most:g}"
-            reason = f"The men that this model was fitted to ranged in {_USUAL[name]} from {ends}."
-            return Withheld(reason, "Choose a published model for him.")
+            ends = tr("{:g} to {:g}", spread.least, spread.most)
+            reason = tr(
+                "The men that this model was fitted to ranged in {} from {}.", _USUAL[name], ends
+            )
+            return Withheld(reason, tr("Choose a published model for him."))
     return None
 
 
 def _outside_model(patient: Patient, man: Presentation, as_of: When) -> Withheld | None:
     if has_spread(patient, as_of):
-        reason = "His cancer has spread to lymph nodes or beyond, which the model does not cover."
+        reason = tr(
+            "His cancer has spread to lymph nodes or beyond, which the model does not cover."
+        )
         return Withheld(reason, _TEAM)
     if patient.intraductal:
-        reason = "He has intraductal or cribriform cancer, whose risk the model would understate."
+        reason = tr(
+            "He has intraductal or cribriform cancer, whose risk the model would understate."
+        )
         return Withheld(reason, _TEAM)
     latest = _latest_psa(patient, as_of)
     results = filter(None, (man.psa, latest.psa if latest else None))
     if any(psa.value >= PSA_LIMIT and psa.bound is not Bound.BELOW for psa in results):
-        reason = (
-            f"His PSA has been {PSA_LIMIT} ng/mL or more; the model's cohort left such men out."
+        reason = tr(
+            "His PSA has been {} ng/mL or more; the model's cohort left such men out.", PSA_LIMIT
         )
-        return Withheld(reason, f"Look for spread. {_TEAM}")
+        return Withheld(reason, tr("Look for spread. {}", _TEAM))
     if man.age and not YOUNGEST <= int(man.age) <= OLDEST:
-        return Withheld(f"The model covers only ages {YOUNGEST} to {OLDEST} at diagnosis.", _TEAM)
+        return Withheld(
+            tr("The model covers only ages {} to {} at diagnosis.", YOUNGEST, OLDEST), _TEAM
+        )
     if any(e.kind in DEATHS and _happened(e.when, as_of) for e in patient.events):
         return Withheld(
-            "His record shows that he has died.", "Choose an earlier date to look back."
+            tr("His record shows that he has died."), tr("Choose an earlier date to look back.")
         )
     return None
 
 
 def incomplete(man: Presentation) -> Withheld | None:
-    return Withheld.unmeasured(man.psa, "at diagnosis") or Withheld.needing(
-        (man.age, "age", "his age at diagnosis"),
-        (man.psa, "psa_at_diagnosis", "the PSA before biopsy"),
-        (man.stage, "t_stage", "the T stage"),
-        (man.grade_group, "grade_group", "whether 7 is 3+4 or 4+3" if man.gleason else "the grade"),
-        (man.comorbidity is not None, "comorbidity", "his comorbidity"),
+    return Withheld.unmeasured(man.psa, tr("at diagnosis")) or Withheld.needing(
+        (man.age, "age", tr("his age at diagnosis")),
+        (man.psa, "psa_at_diagnosis", tr("the PSA before biopsy")),
+        (man.stage, "t_stage", tr("the T stage")),
+        (
+            man.grade_group,
+            "grade_group",
+            tr("whether 7 is 3+4 or 4+3") if man.gleason else tr("the grade"),
+        ),
+        (man.comorbidity is not None, "comorbidity", tr("his comorbidity")),
     )
+
+
+def treatments_had(patient: Patient, as_of: When) -> list[tuple[EventKind, When]]:
+    treated = [(e.kind, e.when) for e in patient.events if e.kind in TREATMENTS]
+    if patient.radiotherapy_end:
+        treated.append((EventKind.RADIOTHERAPY, patient.radiotherapy_end))
+    return [(kind, when) for kind, when in treated if _happened(when, as_of)]
 
 
 def cautions(patient: Patient, man: Presentation, as_of: When, facts: set[str]) -> list[str]:
@@ -96,29 +121,33 @@ def cautions(patient: Patient, man: Presentation, as_of: When, facts: set[str]) 
 
 def _cancer(patient: Patient, man: Presentation, facts: set[str]) -> Iterator[str]:
     if patient.metastasis is None or patient.nodes is None:
-        yield "Spread is not answered: assumed N0 and M0."
+        yield tr("Spread is not answered: assumed N0 and M0.")
     if patient.intraductal is None:
-        yield "Histology is not answered: assumed not intraductal or cribriform."
-    grave = ["stage T4"] * (man.stage == "T4")
-    grave += [f"grade group {man.grade_group}"] * (man.grade_group in (4, 5))
-    grave += [f"PSA over {_HIGH_PSA}"] * (man.psa is not None and man.psa.value > _HIGH_PSA)
+        yield tr("Histology is not answered: assumed not intraductal or cribriform.")
+    grave = [tr("stage T4")] * (man.stage == "T4")
+    grave += [tr("grade group {}", man.grade_group)] * (man.grade_group in (4, 5))
+    grave += [tr("PSA over {}", _HIGH_PSA)] * (man.psa is not None and man.psa.value > _HIGH_PSA)
     if grave:
-        yield f"The model is less tested for {' and '.join(grave)}, and may understate his risk."
+        yield tr(
+            "The model is less tested for {}, and may understate his risk.", tr(" and ").join(grave)
+        )
     if man.stage in ("T1a", "T1b"):
-        yield f"Stage {man.stage} is found at TURP, and the model was not built on such men."
+        yield tr("Stage {} is found at TURP, and the model was not built on such men.", man.stage)
     if man.cores_percent is None and (patient.cores_taken or patient.cores_positive):
-        yield "Only one of the two core counts is given, so the cores count as unknown."
+        yield tr("Only one of the two core counts is given, so the cores count as unknown.")
     if ignored := [words for fact, words in _USUAL.items() if fact not in facts]:
-        yield f"This model ignores his {' and '.join(ignored)}."
+        yield tr("This model ignores his {}.", tr(" and ").join(ignored))
     if man.brca and "brca" not in facts:
-        yield "This model ignores his BRCA variant, and so may understate his risk."
+        yield tr("This model ignores his BRCA variant, and so may understate his risk.")
 
 
 def _health(patient: Patient, man: Presentation) -> Iterator[str]:
     if patient.other_illness or (patient.charlson_condition and not man.comorbidity):
         yield (
-            "He has a serious illness that the model's comorbidity misses, so it may overstate "
-            "both his survival and his gain from treatment."
+            tr(
+                "He has a serious illness that the model's comorbidity misses, so it may overstate "
+                "both his survival and his gain from treatment."
+            )
         )
 
 
@@ -126,21 +155,28 @@ def _since(patient: Patient, man: Presentation, as_of: When) -> Iterator[str]:
     start = patient.start_of(Pathway.DIAGNOSIS)
     if start and isinstance(as_of, date) and (as_of - start).days > DAYS_PER_YEAR + 1:
         yield (
-            f"These figures count from his diagnosis ({spell(start)}), for treatment chosen in "
-            "the first year. They do not allow for the time since."
+            tr(
+                "These figures count from his diagnosis ({}), for treatment chosen in the first "
+                "year. They do not allow for the time since.",
+                spell(start),
+            )
         )
-    treated = [(e.kind, e.when) for e in patient.events if e.kind in TREATMENTS]
-    if patient.radiotherapy_end:
-        treated.append((EventKind.RADIOTHERAPY, patient.radiotherapy_end))
-    for kind, when in treated[:1]:
-        if _happened(when, as_of):
-            yield f"His record already shows {kind} ({spell(when)}); this is the choice before it."
+    for kind, when in treatments_had(patient, as_of)[:1]:
+        yield tr(
+            "His record already shows {} ({}); this is the choice before it.", tr(kind), spell(when)
+        )
     latest = _latest_psa(patient, as_of)
     if latest and man.psa and latest.psa.value >= 2 * man.psa.value:
-        yield f"His PSA was {latest.psa} on {spell(latest.when)}; these figures use {man.psa}."
+        yield tr(
+            "His PSA was {} on {}; these figures use {}.", latest.psa, spell(latest.when), man.psa
+        )
     graver = [b for b in patient.biopsies if b.grade_group > (man.grade_group or 5)]
     if graver and _happened(graver[0].when, as_of):
         yield (
-            f"His biopsy of {spell(graver[0].when)} showed grade group {graver[0].grade_group}, "
-            "but these figures use the grade at diagnosis."
+            tr(
+                "His biopsy of {} showed grade group {}, but these figures use the grade at "
+                "diagnosis.",
+                spell(graver[0].when),
+                graver[0].grade_group,
+            )
         )

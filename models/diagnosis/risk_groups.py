@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from models.diagnosis.presentation import Presentation
+from models.language import tr
 
 _SUBSTAGES = {"T1": ("T1c",), "T2": ("T2a", "T2b", "T2c"), "T3": ("T3a", "T3b")}
 _PATTERNS = {
@@ -33,10 +34,10 @@ class _Picture(NamedTuple):
 
 
 _OPEN = {
-    "stage": "the T substage",
-    "patterns": "the Gleason patterns",
-    "cores_percent": "the core count",
-    "many_high_grade_cores": "how many cores are of high grade",
+    "stage": tr("the T substage"),
+    "patterns": tr("the Gleason patterns"),
+    "cores_percent": tr("the core count"),
+    "many_high_grade_cores": tr("how many cores are of high grade"),
 }
 Finding = tuple[int, str]  # a place in the system's groups, and the reason
 
@@ -44,7 +45,7 @@ Finding = tuple[int, str]  # a place in the system's groups, and the reason
 def _worst(tiers: dict[int, dict[str, bool]], otherwise: Finding) -> Finding:
     for tier, features in tiers.items():
         if present := _present(features):
-            return tier, " and ".join(present)
+            return tier, tr(" and ").join(present)
     return otherwise
 
 
@@ -54,25 +55,25 @@ def _present(features: dict[str, bool]) -> list[str]:
 
 def _high(man: _Picture, stages: set[str]) -> dict[str, bool]:
     return {
-        "PSA over 20": man.psa > 20,
-        f"grade group {man.grade_group}": man.grade_group >= 4,
-        f"stage {man.stage}": man.stage in stages,
+        tr("PSA over 20"): man.psa > 20,
+        tr("grade group {}", man.grade_group): man.grade_group >= 4,
+        tr("stage {}", man.stage): man.stage in stages,
     }
 
 
 def _intermediate(man: _Picture, stages: set[str]) -> dict[str, bool]:
     return {
-        "PSA 10 to 20": 10 <= man.psa <= 20,
-        f"grade group {man.grade_group}": man.grade_group in (2, 3),
-        f"stage {man.stage}": man.stage in stages,
+        tr("PSA 10 to 20"): 10 <= man.psa <= 20,
+        tr("grade group {}", man.grade_group): man.grade_group in (2, 3),
+        tr("stage {}", man.stage): man.stage in stages,
     }
 
 
-_LOW = "PSA under 10, grade group 1 and stage T2a at most"
+_LOW = tr("PSA under 10, grade group 1 and stage T2a at most")
 
 
 def _eau(man: _Picture) -> Finding:
-    advanced = {f"stage {man.stage[:2]}": man.stage >= "T3"}
+    advanced = {tr("stage {}", man.stage[:2]): man.stage >= "T3"}
     return _worst({4: advanced, 3: _high(man, {"T2c"}), 2: _intermediate(man, {"T2b"})}, (1, _LOW))
 
 
@@ -80,15 +81,15 @@ def _nccn(man: _Picture) -> Finding:
     high, middle = _high(man, {"T3a"}), _intermediate(man, {"T2b", "T2c"})
     highs, middles = _present(high), _present(middle)
     very_high = {
-        f"stage {man.stage}": man.stage >= "T3b",
-        "primary pattern 5": man.patterns[0] == 5,
-        " and ".join(highs) + " together": len(highs) > 1,
-        "over four cores of high grade": man.many_high_grade_cores,
+        tr("stage {}", man.stage): man.stage >= "T3b",
+        tr("primary pattern 5"): man.patterns[0] == 5,
+        tr(" and ").join(highs) + tr(" together"): len(highs) > 1,
+        tr("over four cores of high grade"): man.many_high_grade_cores,
     }
     unfavourable = {
-        " and ".join(middles) + " together": len(middles) > 1,
-        "grade group 3": man.grade_group == 3 and len(middles) == 1,
-        f"{''.join(middles)} with half or more of the cores positive": len(middles) == 1
+        tr(" and ").join(middles) + tr(" together"): len(middles) > 1,
+        tr("grade group 3"): man.grade_group == 3 and len(middles) == 1,
+        tr("{} with half or more of the cores positive", "".join(middles)): len(middles) == 1
         and man.grade_group < 3
         and man.cores_percent >= 50,
     }
@@ -97,16 +98,23 @@ def _nccn(man: _Picture) -> Finding:
 
 def _cambridge(man: _Picture) -> Finding:
     grade, stage = man.grade_group, man.stage[:2]
-    high = {"PSA over 20": man.psa > 20, "grade group 4": grade == 4, "stage T3": stage == "T3"}
-    middle = {"PSA 10 to 20": 10 <= man.psa <= 20, "grade group 2": grade == 2}
+    high = {
+        tr("PSA over 20"): man.psa > 20,
+        tr("grade group 4"): grade == 4,
+        tr("stage T3"): stage == "T3",
+    }
+    middle = {tr("PSA 10 to 20"): 10 <= man.psa <= 20, tr("grade group 2"): grade == 2}
     highs = _present(high)
     highest = {
-        "grade group 5": grade == 5,
-        "stage T4": stage == "T4",
-        " and ".join(highs) + " together": len(highs) > 1,
+        tr("grade group 5"): grade == 5,
+        tr("stage T4"): stage == "T4",
+        tr(" and ").join(highs) + tr(" together"): len(highs) > 1,
     }
-    third = {"grade group 3": grade == 3, "PSA 10 to 20 with grade group 2": all(middle.values())}
-    lowest = "PSA under 10, grade group 1 and stage T2 at most"
+    third = {
+        tr("grade group 3"): grade == 3,
+        tr("PSA 10 to 20 with grade group 2"): all(middle.values()),
+    }
+    lowest = tr("PSA under 10, grade group 1 and stage T2 at most")
     return _worst({5: highest, 4: high, 3: third, 2: middle}, (1, lowest))
 
 
@@ -115,17 +123,17 @@ _NO_CAPRA = 11
 
 def _capra(man: _Picture) -> Finding:
     if man.stage >= "T3b":
-        return _NO_CAPRA, f"stage {man.stage}, which the score does not cover"
+        return _NO_CAPRA, tr("stage {}, which the score does not cover", man.stage)
     primary, secondary = man.patterns
     points = {
-        "age": int(not man.under_50),
-        "PSA": sum(man.psa > limit for limit in (6, 10, 20, 30)),
-        "Gleason": 3 if primary >= 4 else int(secondary >= 4),
-        "stage": int(man.stage == "T3a"),
-        "cores": int(man.cores_percent >= 34),
+        tr("age"): int(not man.under_50),
+        tr("PSA"): sum(man.psa > limit for limit in (6, 10, 20, 30)),
+        tr("Gleason"): 3 if primary >= 4 else int(secondary >= 4),
+        tr("stage"): int(man.stage == "T3a"),
+        tr("cores"): int(man.cores_percent >= 34),
     }
     listed = ", ".join(f"{item} {count}" for item, count in points.items())
-    return sum(points.values()), f"points for {listed}"
+    return sum(points.values()), tr("points for {}", listed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,19 +145,49 @@ class System:
     groups: dict[int, str]
 
 
-_CAPRA_BANDS = ["low"] * 3 + ["intermediate"] * 3 + ["high"] * 5
+_CAPRA_BANDS = [tr("low")] * 3 + [tr("intermediate")] * 3 + [tr("high")] * 5
 SYSTEMS = (
-    System("eau", "EAU", "2016", _eau,
-           {1: "low", 2: "intermediate", 3: "high, localised", 4: "high, locally advanced"}),
-    System("nccn", "NCCN", "version 2.2020", _nccn,
-           {1: "low or very low", 2: "favourable intermediate", 3: "unfavourable intermediate",
-            4: "high", 5: "very high"}),
-    System("cambridge", "Cambridge", "Prognostic Groups, 2020", _cambridge,
-           {group: f"CPG {group}" for group in range(1, 6)}),
-    System("capra", "CAPRA", "2005", _capra,
-           {score: f"{score} ({band})" for score, band in enumerate(_CAPRA_BANDS)}
-           | {_NO_CAPRA: "no score"}),
-)  # fmt: skip
+    System(
+        "eau",
+        tr("EAU"),
+        "2016",
+        _eau,
+        {
+            1: tr("low"),
+            2: tr("intermediate"),
+            3: tr("high, localised"),
+            4: tr("high, locally advanced"),
+        },
+    ),
+    System(
+        "nccn",
+        tr("NCCN"),
+        tr("version 2.2020"),
+        _nccn,
+        {
+            1: tr("low or very low"),
+            2: tr("favourable intermediate"),
+            3: tr("unfavourable intermediate"),
+            4: tr("high"),
+            5: tr("very high"),
+        },
+    ),
+    System(
+        "cambridge",
+        tr("Cambridge"),
+        tr("Prognostic Groups, 2020"),
+        _cambridge,
+        {group: tr("CPG {}", group) for group in range(1, 6)},
+    ),
+    System(
+        "capra",
+        tr("CAPRA"),
+        "2005",
+        _capra,
+        {score: f"{score} ({band})" for score, band in enumerate(_CAPRA_BANDS)}
+        | {_NO_CAPRA: tr("no score")},
+    ),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,14 +204,14 @@ class Grouping:
 
     @property
     def name(self) -> str:
-        return " or ".join(self.system.groups[place] for place, _ in self.possible)
+        return tr(" or ").join(self.system.groups[place] for place, _ in self.possible)
 
     @property
     def reason(self) -> str:
         if not self.left_open_by:
             return self.possible[0][1]
-        cases = (f"{self.system.groups[place]} with {why}" for place, why in self.possible)
-        return f"depends on {' and '.join(self.left_open_by)}: {'; '.join(cases)}"
+        cases = (tr("{} with {}", self.system.groups[place], why) for place, why in self.possible)
+        return tr("depends on {}: {}", tr(" and ").join(self.left_open_by), "; ".join(cases))
 
 
 def risk_groups(man: Presentation) -> tuple[Grouping, ...]:

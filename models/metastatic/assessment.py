@@ -9,6 +9,7 @@ from models.joint.biexponential import Biexponential
 from models.joint.likelihood import History, Measurement
 from models.joint.posterior import ImpreciseError, Precision
 from models.joint.prediction import Band, quantiles
+from models.language import tr
 from models.metastatic.guards import cautions, reason_to_withhold
 from models.metastatic.period import OnDocetaxel
 from models.model_file import JointModel
@@ -23,7 +24,7 @@ PRECISION = Precision(standard_error=0.00125)
 # The share of men like him who live longer than each case, as Kiely et al. 2011 define them.
 CASES = {"worse": 0.9, "typical-low": 0.75, "typical": 0.5, "typical-high": 0.25, "better": 0.1}
 _CURVE_POINTS = 61
-_FAR_ABOVE = (
+_FAR_ABOVE = tr(
     "His latest PSA lies above what the model's curve can follow, so his outlook may be worse than "
     "it says. Repeat the test and assess him."
 )

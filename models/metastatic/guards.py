@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from models.language import tr
 from models.metastatic.period import BASELINE_YEARS, OnDocetaxel
 from models.model_file import JointModel
 from models.patient import DEATHS, TREATMENTS, Event, EventKind
 from models.timeline import spell
 from models.withheld import Withheld
 
-_ONLY = "The model covers only first-line docetaxel for castration-resistant cancer."
+_ONLY = tr("The model covers only first-line docetaxel for castration-resistant cancer.")
 _EARLY_YEARS = 0.5
 _COURSE_YEARS = 1  # our own limit: later docetaxel may be a second course
 _DRUGS = {EventKind.DOCETAXEL, EventKind.CHEMOTHERAPY, EventKind.NEWER_HORMONAL_DRUG}
@@ -22,19 +23,24 @@ def reason_to_withhold(period: OnDocetaxel, model: JointModel, assume: bool) -> 
 def _not_covered(period: OnDocetaxel, assume: bool) -> Withheld | None:
     patient = period.patient
     if patient.castration_resistant is False:
-        reason = "His cancer still responds to hormone therapy, so his outlook is far better."
+        reason = tr("His cancer still responds to hormone therapy, so his outlook is far better.")
         return Withheld(reason, _ONLY)
     if patient.first_line_docetaxel is False:
-        return Withheld("Docetaxel is not his first treatment for resistant cancer.", _ONLY)
+        return Withheld(tr("Docetaxel is not his first treatment for resistant cancer."), _ONLY)
     if not (assume or (patient.castration_resistant and patient.first_line_docetaxel)):
         return Withheld(
-            "Confirm that his cancer is castration-resistant, and that docetaxel is first-line.",
-            "A man on docetaxel whose cancer still responds to hormones has a far better outlook.",
+            tr(
+                "Confirm that his cancer is castration-resistant, and that docetaxel is first-line."
+            ),
+            tr(
+                "A man on docetaxel whose cancer still responds to hormones has a far better "
+                "outlook."
+            ),
         )
     for _, event in (*later_treatments(period), *period.events(DEATHS)):
-        hint = " If it is his usual ADT, enter the day that began."
+        hint = tr(" If it is his usual ADT, enter the day that began.")
         advice = _ONLY + hint * (event.kind is EventKind.HORMONE_THERAPY)
-        return Withheld(f"His record shows {event.kind} ({spell(event.when)}).", advice)
+        return Withheld(tr("His record shows {} ({}).", tr(event.kind), spell(event.when)), advice)
     return None
 
 
@@ -47,27 +53,29 @@ def later_treatments(period: OnDocetaxel) -> list[tuple[float, Event]]:
 
 def _timing(period: OnDocetaxel, model: JointModel) -> Withheld | None:
     if period.now < -BASELINE_YEARS:
-        reason = f"Docetaxel begins on {period.clock.day(0)}, after this consultation."
-        return Withheld(reason, "Check both dates.")
+        reason = tr("Docetaxel begins on {}, after this consultation.", period.clock.day(0))
+        return Withheld(reason, tr("Check both dates."))
     if period.is_past(model.horizon_years):
-        reason = f"He is past the model's horizon of {12 * model.horizon_years:g} months."
-        return Withheld(reason, "It knows too few men this long after the first docetaxel.")
+        reason = tr("He is past the model's horizon of {:g} months.", 12 * model.horizon_years)
+        return Withheld(reason, tr("It knows too few men this long after the first docetaxel."))
     if not period.psa:
-        reason = "A PSA result from his time on docetaxel is still needed."
-        return Withheld(reason, "One from up to 8 days before the first dose counts.", "psa")
-    return period.psa_lowered("Follow him without the model.")
+        reason = tr("A PSA result from his time on docetaxel is still needed.")
+        return Withheld(reason, tr("One from up to 8 days before the first dose counts."), "psa")
+    return period.psa_lowered(tr("Follow him without the model."))
 
 
 def cautions(period: OnDocetaxel) -> Iterator[str]:
     patient = period.patient
     if not (patient.castration_resistant and patient.first_line_docetaxel):
-        yield "Assumed: castration-resistant cancer, on first-line docetaxel."
+        yield tr("Assumed: castration-resistant cancer, on first-line docetaxel.")
     if period.psa[-1].time < _EARLY_YEARS:
-        yield "With under six months of results, the model's accuracy on real patients is poor."
+        yield tr("With under six months of results, the model's accuracy on real patients is poor.")
     for time, event in period.events(_DRUGS):
         if event.kind is not EventKind.DOCETAXEL or not -BASELINE_YEARS < time <= _COURSE_YEARS:
-            shown = f"{event.kind} ({spell(event.when)})"
-            yield f"His record shows {shown}. The model knows only a first course of docetaxel."
+            shown = f"{tr(event.kind)} ({spell(event.when)})"
+            yield tr(
+                "His record shows {}. The model knows only a first course of docetaxel.", shown
+            )
             break
     yield from period.later_entries_caution()
     yield from period.old_psa_caution()

@@ -9,6 +9,7 @@ import numpy as np
 from models.catalogue import installed_models
 from models.joint.part import Array
 from models.joint.posterior import ImpreciseError
+from models.language import tr
 from models.model_file import JointModel
 from models.pathway import Pathway
 from models.patient import Patient
@@ -77,30 +78,38 @@ class Assessment:
             return []
         if self.nadir and self.nadir.may_be_bounce and not math.isfinite(period.hormones_from):
             found.append(
-                "A rise this soon after radiotherapy may be a harmless bounce, which the model "
-                "cannot tell from a true rise. Repeat the test before deciding."
+                tr(
+                    "A rise this soon after radiotherapy may be a harmless bounce, which the model "
+                    "cannot tell from a true rise. Repeat the test before deciding."
+                )
             )
         if self.withheld:
             return found
         if self.forecast.is_outrun:
-            found.append(f"{guards.OUTRUN} His risk may be higher than this. Repeat the test soon.")
+            found.append(
+                tr("{} His risk may be higher than this. Repeat the test soon.", guards.OUTRUN)
+            )
         if all(link.kind == "treatment" for link in self.model.structure.links):
             found.append(
-                "This model ignores PSA, so it has no range, and it blames hormone therapy for the "
-                "risk of the men who were given it."
+                tr(
+                    "This model ignores PSA, so it has no range, and it blames hormone therapy for "
+                    "the risk of the men who were given it."
+                )
             )
         elif any(each.predicts_harm for each in compared):
             found.append(
-                "At his PSA this model predicts harm from starting hormone therapy. That is an "
-                "extrapolation, so the difference is withheld."
+                tr(
+                    "At his PSA this model predicts harm from starting hormone therapy. That is an "
+                    "extrapolation, so the difference is withheld."
+                )
             )
         if self.forecast.fixed.off_curve(period.untreated_psa[-1]) < 0:
             found.append(FAR_BELOW)
         found += period.slip_caution(self.forecast.fixed.stray())
         if self.end < period.now + self.window:
-            found.append(f"The window is cut at the model's horizon of {self.end:g} years.")
+            found.append(tr("The window is cut at the model's horizon of {:g} years.", self.end))
         if period.patient.phoenix_by is not None and self.phoenix_by is None:
-            found.append("Your date for nadir + 2 does not apply, and is left out.")
+            found.append(tr("Your date for nadir + 2 does not apply, and is left out."))
         return [
             *found,
             *guards.cautions(period, self.end),
@@ -137,7 +146,7 @@ def assess(
     end = min(period.now + _window(patient), model.horizon_years)
     withheld, numbers = guards.reason_not_to_fit(period, model), None
     if extras.age and period.age is None:
-        withheld = withheld or Withheld.needing((None, "age", "his age"))
+        withheld = withheld or Withheld.needing((None, "age", tr("his age")))
     if withheld is None:
         history = period.history(extras.dose, extras.age)
         try:

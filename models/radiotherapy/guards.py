@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from models.language import tr
 from models.model_file import JointModel
 from models.patient import DEATHS, Bound, EventKind
 from models.period import psa_of
@@ -17,13 +18,15 @@ WELL_KNOWN_YEARS = 10
 # From Table 1 of the 2008 paper. Fraction sizes follow from its crude and corrected doses.
 _EQD2_GY = (58, 84)
 _FRACTION_GY = (1.8, 2.1)
-_ALONE = "The model covers only external beam radiotherapy, alone, for cancer that had not spread."
-_ASSESS = (
+_ALONE = tr(
+    "The model covers only external beam radiotherapy, alone, for cancer that had not spread."
+)
+_ASSESS = tr(
     "Repeat the test and assess him now, unless it is a typing slip. The model would understate "
     "his risk."
 )
-OFF_CURVE = Withheld("His latest PSA lies above what the model's curve can follow.", _ASSESS)
-OUTRUN = "His last three results rise faster than the model's curve can follow."
+OFF_CURVE = Withheld(tr("His latest PSA lies above what the model's curve can follow."), _ASSESS)
+OUTRUN = tr("His last three results rise faster than the model's curve can follow.")
 PAST_PHOENIX_AND_OUTRUN = Withheld(OUTRUN, _ASSESS)
 
 
@@ -34,7 +37,7 @@ def reason_not_to_fit(period: AfterRadiotherapy, model: JointModel) -> Withheld 
         or _too_high(period)
         or _failing_on_hormones(period)
         or _outside_horizon(period, model)
-        or period.psa_lowered("Follow him by the clinic's own protocol.")
+        or period.psa_lowered(tr("Follow him by the clinic's own protocol."))
         or incomplete(period)
     )
 
@@ -42,12 +45,12 @@ def reason_not_to_fit(period: AfterRadiotherapy, model: JointModel) -> Withheld 
 def reason_for_no_risk(period: AfterRadiotherapy) -> Withheld | None:
     """For a man whose PSA curve can still be drawn."""
     if period.now < FIRST_YEAR:
-        reason = "The model gives no risk in the first year after radiotherapy."
-        return Withheld(reason, "Go on measuring PSA, which is expected to fall.")
+        reason = tr("The model gives no risk in the first year after radiotherapy.")
+        return Withheld(reason, tr("Go on measuring PSA, which is expected to fall."))
     if not period.untreated_psa:
-        reason = "A PSA result since radiotherapy is still needed."
+        reason = tr("A PSA result since radiotherapy is still needed.")
         return Withheld(
-            reason, "Excluded results, and those on hormone therapy, are not used.", "psa"
+            reason, tr("Excluded results, and those on hormone therapy, are not used."), "psa"
         )
     return None
 
@@ -55,19 +58,24 @@ def reason_for_no_risk(period: AfterRadiotherapy) -> Withheld | None:
 def not_covered(period: AfterRadiotherapy) -> Withheld | None:
     patient = period.patient
     if patient.metastasis or patient.nodes:
-        return Withheld("His cancer had spread beyond the prostate.", _ALONE)
+        return Withheld(tr("His cancer had spread beyond the prostate."), _ALONE)
     again = [event for time, event in period.events({EventKind.RADIOTHERAPY}) if time > 0]
     for event in (*(event for _, event in period.events(ENDS_FOLLOW_UP)), *again):
-        shown = (
-            f"His record shows {'further ' * (event in again)}{event.kind} ({spell(event.when)})."
+        shown = tr(
+            "His record shows {}{} ({}).",
+            tr("further ") * (event in again),
+            tr(event.kind),
+            spell(event.when),
         )
         ended = event.kind in (EventKind.CLINICAL_RECURRENCE, EventKind.METASTASIS, *DEATHS)
-        return Withheld(shown, "The model predicts only a first recurrence." if ended else _ALONE)
+        return Withheld(
+            shown, tr("The model predicts only a first recurrence.") if ended else _ALONE
+        )
     began = patient.docetaxel_start
     if began and (period.clock.start is None or period.clock.years(began) <= period.now):
-        return Withheld(f"He began docetaxel on {spell(began)}.", _ALONE)
+        return Withheld(tr("He began docetaxel on {}.", spell(began)), _ALONE)
     if patient.planned_hormones or period.hormones_from < FIRST_YEAR:
-        reason = "He had hormone therapy with his radiotherapy, or within a year of it."
+        reason = tr("He had hormone therapy with his radiotherapy, or within a year of it.")
         return Withheld(reason, _ALONE)
     return None
 
@@ -75,7 +83,9 @@ def not_covered(period: AfterRadiotherapy) -> Withheld | None:
 def _treated_beyond(period: AfterRadiotherapy, model: JointModel) -> Withheld | None:
     if model.structure.knows_treatment or period.hormones_from > period.now:
         return None
-    return Withheld("This model was fitted without hormone therapy.", "Choose another model.")
+    return Withheld(
+        tr("This model was fitted without hormone therapy."), tr("Choose another model.")
+    )
 
 
 def _too_high(period: AfterRadiotherapy) -> Withheld | None:
@@ -83,9 +93,11 @@ def _too_high(period: AfterRadiotherapy) -> Withheld | None:
         return None
     latest = psa_of(period.psa[-1])
     if latest.value > HIGHEST_PSA:
-        return Withheld(f"His latest PSA, {latest}, is over {HIGHEST_PSA} ng/mL.", _ASSESS)
+        return Withheld(tr("His latest PSA, {}, is over {} ng/mL.", latest, HIGHEST_PSA), _ASSESS)
     if latest.bound is Bound.ABOVE:
-        return Withheld(f"His latest PSA, {latest}, may be over {HIGHEST_PSA} ng/mL.", _ASSESS)
+        return Withheld(
+            tr("His latest PSA, {}, may be over {} ng/mL.", latest, HIGHEST_PSA), _ASSESS
+        )
     return None
 
 
@@ -94,29 +106,29 @@ def _failing_on_hormones(period: AfterRadiotherapy) -> Withheld | None:
     fitted = period.untreated_psa
     treated = period.psa[len(fitted) :]
     if treated and Nadir.of(treated).is_past_phoenix:
-        return Withheld("His PSA has risen by 2 ng/mL or more on hormone therapy.", _ASSESS)
+        return Withheld(tr("His PSA has risen by 2 ng/mL or more on hormone therapy."), _ASSESS)
     if treated and fitted and fitted[-1].value > HIGHEST_PSA:
-        reason = f"His PSA was over {HIGHEST_PSA} ng/mL when hormone therapy began."
-        return Withheld(reason, "The model would understate his risk. Follow him without it.")
+        reason = tr("His PSA was over {} ng/mL when hormone therapy began.", HIGHEST_PSA)
+        return Withheld(reason, tr("The model would understate his risk. Follow him without it."))
     return None
 
 
 def _outside_horizon(period: AfterRadiotherapy, model: JointModel) -> Withheld | None:
     if period.now < 0:
-        reason = f"Radiotherapy ends on {period.clock.day(0)}, after this consultation."
-        return Withheld(reason, "Check both dates.")
+        reason = tr("Radiotherapy ends on {}, after this consultation.", period.clock.day(0))
+        return Withheld(reason, tr("Check both dates."))
     if period.now >= model.horizon_years:
-        reason = f"He has reached the model's horizon of {model.horizon_years:g} years."
-        return Withheld(reason, "Follow him by the clinic's own protocol.")
+        reason = tr("He has reached the model's horizon of {:g} years.", model.horizon_years)
+        return Withheld(reason, tr("Follow him by the clinic's own protocol."))
     return None
 
 
 def incomplete(period: AfterRadiotherapy) -> Withheld | None:
     course = period.course
-    return Withheld.unmeasured(course.psa, "before radiotherapy") or Withheld.needing(
-        (course.psa, "psa_at_diagnosis", "the PSA before radiotherapy"),
-        (course.stage, "t_stage", "the T stage"),
-        (course.grade_group, "grade_group", "the grade"),
+    return Withheld.unmeasured(course.psa, tr("before radiotherapy")) or Withheld.needing(
+        (course.psa, "psa_at_diagnosis", tr("the PSA before radiotherapy")),
+        (course.stage, "t_stage", tr("the T stage")),
+        (course.grade_group, "grade_group", tr("the grade")),
     )
 
 
@@ -127,7 +139,7 @@ def cautions(period: AfterRadiotherapy, end: float) -> list[str]:
         *_treatment(period),
         *_results(period),
         *period.disturbances(),
-        *[f"Few of the model's men were followed past year {WELL_KNOWN_YEARS}."]
+        *[tr("Few of the model's men were followed past year {}.", WELL_KNOWN_YEARS)]
         * (end > WELL_KNOWN_YEARS),
     ]
 
@@ -135,25 +147,23 @@ def cautions(period: AfterRadiotherapy, end: float) -> list[str]:
 def _treatment(period: AfterRadiotherapy) -> Iterator[str]:
     patient, course = period.patient, period.course
     if patient.planned_hormones is None:
-        yield "Hormone therapy with the radiotherapy is not answered: assumed none."
+        yield tr("Hormone therapy with the radiotherapy is not answered: assumed none.")
     if (course.grade_group or 0) >= 4:
-        yield "Few of the model's men had Gleason 8 to 10, and it may understate their risk."
+        yield tr("Few of the model's men had Gleason 8 to 10, and it may understate their risk.")
     if patient.dose_gy is None:
-        yield f"The dose is not given: assumed {REFERENCE_DOSE_GY} Gy."
+        yield tr("The dose is not given: assumed {} Gy.", REFERENCE_DOSE_GY)
     elif not _EQD2_GY[0] <= course.eqd2 <= _EQD2_GY[1]:
-        yield "His dose is outside the cohorts' {} to {} Gy (EQD2).".format(*_EQD2_GY)
+        yield tr("His dose is outside the cohorts' {} to {} Gy (EQD2).", *_EQD2_GY)
     each = round(course.dose_gy / course.fractions, 2)
     if not _FRACTION_GY[0] <= each <= _FRACTION_GY[1]:
-        yield "His fractions of {:g} Gy are outside the cohorts' {} to {}.".format(
-            each, *_FRACTION_GY
-        )
+        yield tr("His fractions of {:g} Gy are outside the cohorts' {} to {}.", each, *_FRACTION_GY)
     if patient.intraductal:
-        yield "He has intraductal or cribriform cancer, which the model does not allow for."
+        yield tr("He has intraductal or cribriform cancer, which the model does not allow for.")
 
 
 def _results(period: AfterRadiotherapy) -> Iterator[str]:
     fitted = period.fitted_psa
     if len(fitted) == 1:
-        yield "His curve rests on one PSA result; the model's men had at least two."
+        yield tr("His curve rests on one PSA result; the model's men had at least two.")
     if period.psa[-1].value > fitted[-1].value:
-        yield "His PSA is higher than before hormone therapy, which the model does not see."
+        yield tr("His PSA is higher than before hormone therapy, which the model does not see.")

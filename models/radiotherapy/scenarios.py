@@ -8,6 +8,7 @@ import numpy as np
 from models.joint.hazard import Start
 from models.joint.part import Array
 from models.joint.structure import Structure
+from models.language import tr
 from models.radiotherapy.period import AfterRadiotherapy
 from models.timeline import spell
 
@@ -57,7 +58,9 @@ def scenarios(
     if math.isfinite(period.hormones_from):
         return (Scenario("started", period.hormones_from),), []
     if not structure.knows_treatment:
-        return (NONE,), ["This model was fitted without hormone therapy, so it cannot compare it."]
+        return (NONE,), [
+            tr("This model was fitted without hormone therapy, so it cannot compare it.")
+        ]
     patient, found, doubts = period.patient, list(usual_scenarios(period.now)), []
     if patient.hormones_from is not None:
         time = period.clock.years(patient.hormones_from)
@@ -65,12 +68,15 @@ def scenarios(
             found.append(Scenario("on-date", time))
         else:
             doubts.append(
-                f"Your start, {spell(patient.hormones_from)}, is in the past and is left out. If "
-                "hormone therapy began then, enter it as an event."
+                tr(
+                    "Your start, {}, is in the past and is left out. If hormone therapy began "
+                    "then, enter it as an event.",
+                    spell(patient.hormones_from),
+                )
             )
     if patient.hormones_at_psa is not None:
         if structure.has_pole_at_treatment:
-            doubts.append("This model cannot start hormone therapy at a PSA level.")
+            doubts.append(tr("This model cannot start hormone therapy at a PSA level."))
         else:
             found.append(Scenario("at-psa", period.now, patient.hormones_at_psa))
     return tuple(found), doubts

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from models.joint.posterior import ImpreciseError
 from models.kinetics import Kinetics, kinetics
+from models.language import filled, tr
 from models.model_file import JointModel
 from models.pathway import Pathway
 from models.patient import Patient
@@ -84,7 +85,9 @@ def _schedules(period: Surveillance, plans: Plans) -> tuple[dict[str, Schedule],
     if patient.risk_threshold_percent is not None:
         percents = sorted({*percents, patient.risk_threshold_percent})
     by_risk = planner.by_risk([percent / 100 for percent in percents])
-    schedules = {f"risk-{p:g}": schedule for p, schedule in zip(percents, by_risk, strict=True)}
+    schedules = {
+        filled("risk-{:g}", p): schedule for p, schedule in zip(percents, by_risk, strict=True)
+    }
 
     max_delay = None if patient.max_delay_months is None else patient.max_delay_months / 12
     best = automatic(plans.by_risk, max_delay, patient.max_biopsies)
@@ -97,18 +100,24 @@ def _schedules(period: Surveillance, plans: Plans) -> tuple[dict[str, Schedule],
     doubts = []
     if any(schedule.due is not None for schedule in schedules.values()):
         doubts.append(
-            "A biopsy that falls due in the model's last year is counted at the horizon, so that "
-            "delays compare. It should not wait until then."
+            tr(
+                "A biopsy that falls due in the model's last year is counted at the horizon, so "
+                "that delays compare. It should not wait until then."
+            )
         )
     if planner.visits.gaps[0, -1] < MINIMUM_GAP:
         doubts.append(
-            "The horizon comes under a year after his last biopsy, so the one shown there is not "
-            "due. Plan his next biopsy by the clinic's own protocol."
+            tr(
+                "The horizon comes under a year after his last biopsy, so the one shown there is "
+                "not due. Plan his next biopsy by the clinic's own protocol."
+            )
         )
     if max_delay is not None and best.expected_delay > max_delay:
-        doubts.append("No threshold meets the cap on delay; the automatic one comes nearest.")
+        doubts.append(tr("No threshold meets the cap on delay; the automatic one comes nearest."))
     if patient.max_biopsies is not None and len(best.times) > patient.max_biopsies:
-        doubts.append("The cap on biopsies cannot be met; the automatic schedule comes nearest.")
+        doubts.append(
+            tr("The cap on biopsies cannot be met; the automatic schedule comes nearest.")
+        )
     if patient.own_biopsy_dates:
         own, own_doubts = _own_times(period, plans)
         schedules["own"] = planner.assess(own)
@@ -126,11 +135,11 @@ def _own_times(period: Surveillance, plans: Plans) -> tuple[list[float], list[st
         if period.now <= time <= horizon + DAY and time > period.last_biopsy:
             times.add(time if time < horizon - _MONTH else horizon)
         else:
-            cause = "after the model's horizon" if time > horizon else "in the past"
-            doubts.append(f"Your date {spell(when)} is {cause}, and is left out.")
+            cause = tr("after the model's horizon") if time > horizon else tr("in the past")
+            doubts.append(tr("Your date {} is {}, and is left out.", spell(when), cause))
     if visits.confirmatory is not None:
         due = float(visits.times[visits.confirmatory])
         if not any(has_had_biopsy_of(CONFIRMATORY_YEAR, t) and t < due + 3 * _MONTH for t in times):
             times.add(due)
-            doubts.append("The confirmatory biopsy was added to your own dates.")
+            doubts.append(tr("The confirmatory biopsy was added to your own dates."))
     return sorted(times), doubts

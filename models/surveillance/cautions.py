@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from models.language import tr
 from models.model_file import JointModel
 from models.patient import EventKind
 from models.surveillance.period import Surveillance
@@ -22,25 +23,30 @@ def cautions(period: Surveillance, model: JointModel) -> list[str]:
 def _timing(period: Surveillance, model: JointModel) -> Iterator[str]:
     if period.now < least_gap(CONFIRMATORY_YEAR):
         yield (
-            "He is in his first year of surveillance. The model's authors advise using it only "
-            "after the confirmatory biopsy at year 1."
+            tr(
+                "He is in his first year of surveillance. The model's authors advise using it only "
+                "after the confirmatory biopsy at year 1."
+            )
         )
     yield from period.later_entries_caution()
     yield from period.old_psa_caution()
     windows = model.accuracy.windows
     if windows and (checked := windows[-1].years[1]) < model.horizon_years:
-        yield f"This model's accuracy was checked only to year {checked:g}."
+        yield tr("This model's accuracy was checked only to year {:g}.", checked)
 
 
 def _unlike_cohort(period: Surveillance, model: JointModel) -> Iterator[str]:
     if period.age and model.population.age:
         low, median, high = model.population.age
         if abs(period.age - median) > _USUAL_RANGES * (high - low):
-            yield f"Few men in the model's cohort began surveillance aged {int(period.age)}."
+            yield tr("Few men in the model's cohort began surveillance aged {}.", int(period.age))
     if period.psa[-1].value > _HIGH_PSA:
         yield (
-            f"His PSA is over {_HIGH_PSA} ng/mL, far above what was usual in the model's cohort. "
-            "The model gives the level itself almost no weight."
+            tr(
+                "His PSA is over {} ng/mL, far above what was usual in the model's cohort. The "
+                "model gives the level itself almost no weight.",
+                _HIGH_PSA,
+            )
         )
 
 
@@ -51,39 +57,46 @@ def _record(period: Surveillance, model: JointModel) -> Iterator[str]:
     for time, event in period.events({EventKind.MRI}):
         if time > period.last_biopsy and event.when not in scanned:
             when = spell(event.when)
-            yield f"His MRI of {when} has no finding recorded, and the model does not see MRI."
+            yield tr("His MRI of {} has no finding recorded, and the model does not see MRI.", when)
     palpable = patient.examinations and patient.examinations[-1].palpable
     if palpable and "dre" not in model.structure.markers:
-        yield "The cancer could be felt at his last examination, which this model does not use."
+        yield tr("The cancer could be felt at his last examination, which this model does not use.")
     if patient.intraductal:
-        yield "He has intraductal or cribriform cancer, which the model does not allow for."
+        yield tr("He has intraductal or cribriform cancer, which the model does not allow for.")
     if patient.t_stage[:2] in {"T3", "T4"}:
-        yield f"His stage is {patient.t_stage}; the model's men had localised cancer."
+        yield tr("His stage is {}; the model's men had localised cancer.", patient.t_stage)
 
 
 def assumptions(period: Surveillance) -> Iterator[str]:
     """What was taken for granted where the record is silent."""
     patient = period.patient
     if period.clock.start and not (patient.surveillance_start or patient.start_date):
-        yield "Surveillance is taken to have begun at diagnosis."
+        yield tr("Surveillance is taken to have begun at diagnosis.")
     graded = any(period.clock.years(b.when) <= 0 and b.grade_group for b in patient.biopsies)
     if not (graded or patient.least_grade_group):
-        yield "Assumed: grade group 1 at diagnosis, and no treatment."
+        yield tr("Assumed: grade group 1 at diagnosis, and no treatment.")
     if period.last_biopsy == 0:
-        yield "No repeat biopsy is recorded, so his risk counts from the start."
+        yield tr("No repeat biopsy is recorded, so his risk counts from the start.")
     early = sum(period.clock.years(result.when) < 0 for result in patient.psa_results)
     if early:
-        yield f"PSA results from before the start are not used ({early})."
+        yield tr("PSA results from before the start are not used ({}).", early)
 
 
 def overdue_biopsies(period: Surveillance) -> Iterator[str]:
     year = next_protocol_year(period.last_biopsy)
     due = max(year, period.last_biopsy + 1)
     if period.now > due + DAY:
-        name = "confirmatory biopsy" if year == CONFIRMATORY_YEAR else "PRIAS protocol's biopsy"
-        yield f"The {name} of year {year:g} was due in {period.clock.month(due)}."
+        name = (
+            tr("confirmatory biopsy")
+            if year == CONFIRMATORY_YEAR
+            else tr("PRIAS protocol's biopsy")
+        )
+        yield tr("The {} of year {:g} was due in {}.", name, year, period.clock.month(due))
     if period.now - period.last_biopsy > DELAY_LIMIT_YEARS + DAY:
         yield (
-            f"His last biopsy was over {DELAY_LIMIT_YEARS} years ago, so an upgrading may already "
-            "have waited longer than the paper's limit on delay."
+            tr(
+                "His last biopsy was over {} years ago, so an upgrading may already have waited "
+                "longer than the paper's limit on delay.",
+                DELAY_LIMIT_YEARS,
+            )
         )

@@ -1,5 +1,6 @@
 """Who gets no number on surveillance, and why."""
 
+from models.language import tr
 from models.model_file import JointModel
 from models.patient import EventKind
 from models.period import MOVES_PSA
@@ -8,8 +9,8 @@ from models.timeline import spell
 from models.withheld import Withheld
 
 HARMLESS = MOVES_PSA | {EventKind.ASSAY_CHANGE, EventKind.MRI, EventKind.LAST_CONTACT}
-_UNTREATED_ONLY = "The model covers only untreated cancer that is confined to the prostate."
-_USE_PROTOCOL = "Plan biopsies by the clinic's own protocol."
+_UNTREATED_ONLY = tr("The model covers only untreated cancer that is confined to the prostate.")
+_USE_PROTOCOL = tr("Plan biopsies by the clinic's own protocol.")
 
 
 def reason_to_withhold(period: Surveillance, model: JointModel) -> Withheld | None:
@@ -23,12 +24,14 @@ def reason_to_withhold(period: Surveillance, model: JointModel) -> Withheld | No
 
 
 def _upgraded(period: Surveillance) -> Withheld | None:
-    advice = "The model covers only grade group 1. Discuss treatment and follow-up with him."
+    advice = tr("The model covers only grade group 1. Discuss treatment and follow-up with him.")
     if (period.patient.least_grade_group or 1) > 1:
-        return Withheld("He had grade group 2 or more at diagnosis.", advice)
+        return Withheld(tr("He had grade group 2 or more at diagnosis."), advice)
     for biopsy in period.patient.biopsies:
         if biopsy.grade_group > 1:
-            found = f"His biopsy of {spell(biopsy.when)} showed grade group {biopsy.grade_group}."
+            found = tr(
+                "His biopsy of {} showed grade group {}.", spell(biopsy.when), biopsy.grade_group
+            )
             return Withheld(found, advice)
     return None
 
@@ -36,38 +39,48 @@ def _upgraded(period: Surveillance) -> Withheld | None:
 def _treated(period: Surveillance) -> Withheld | None:
     patient = period.patient
     if patient.metastasis or patient.nodes:
-        return Withheld("His cancer has spread beyond the prostate.", _UNTREATED_ONLY)
+        return Withheld(tr("His cancer has spread beyond the prostate."), _UNTREATED_ONLY)
     for event in patient.events:
         if event.kind not in HARMLESS:
             return Withheld(
-                f"His record shows {event.kind} ({spell(event.when)}).", _UNTREATED_ONLY
+                tr("His record shows {} ({}).", tr(event.kind), spell(event.when)), _UNTREATED_ONLY
             )
     for treatment, when in (
         ("radiotherapy", patient.radiotherapy_end),
         ("docetaxel", patient.docetaxel_start),
     ):
         if when and (period.clock.start is None or period.clock.years(when) <= period.now):
-            return Withheld(f"He was treated with {treatment} ({spell(when)}).", _UNTREATED_ONLY)
+            return Withheld(
+                tr("He was treated with {} ({}).", treatment, spell(when)), _UNTREATED_ONLY
+            )
     return None
 
 
 def _outside_horizon(period: Surveillance, model: JointModel) -> Withheld | None:
     if period.now < 0:
-        reason = f"Surveillance began on {period.clock.day(0)}, after this consultation."
-        return Withheld(reason, "Check the start date and the consultation date.")
+        reason = tr("Surveillance began on {}, after this consultation.", period.clock.day(0))
+        return Withheld(reason, tr("Check the start date and the consultation date."))
     if period.is_past(model.horizon_years):
         return Withheld(
-            f"He is past the model's horizon of {model.horizon_years:g} years on surveillance.",
-            f"Surveillance goes on, but the model knows too few men this late. {_USE_PROTOCOL}",
+            tr(
+                "He is past the model's horizon of {:g} years on surveillance.", model.horizon_years
+            ),
+            tr(
+                "Surveillance goes on, but the model knows too few men this late. {}", _USE_PROTOCOL
+            ),
         )
     return None
 
 
 def _incomplete(period: Surveillance) -> Withheld | None:
     if period.age is None:
-        reason = "His age is still needed."
-        return Withheld(reason, "Give his birth date, or his age when surveillance began.", "age")
+        reason = tr("His age is still needed.")
+        return Withheld(
+            reason, tr("Give his birth date, or his age when surveillance began."), "age"
+        )
     if not period.psa:
-        reason = "A PSA result from his time on surveillance is still needed."
-        return Withheld(reason, "Results from before the start, or excluded, are not used.", "psa")
+        reason = tr("A PSA result from his time on surveillance is still needed.")
+        return Withheld(
+            reason, tr("Results from before the start, or excluded, are not used."), "psa"
+        )
     return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from models.kinetics import kinetics
+from models.language import tr
 from models.model_file import JointModel
 from models.period import psa_of
 from models.surveillance.period import Surveillance
@@ -30,9 +31,9 @@ def _mri(period: Surveillance) -> Iterator[str]:
         known = (earlier[-1].pirads or 0) if earlier else 0
         sampled = scan.progression is False and known >= (scan.pirads or 0)
         if scan.progression:
-            yield f"His MRI of {spell(scan.when)} showed progression."
+            yield tr("His MRI of {} showed progression.", spell(scan.when))
         elif (scan.pirads or 0) >= WORRYING_PIRADS and not sampled:
-            yield f"His MRI of {spell(scan.when)} was PI-RADS {scan.pirads}."
+            yield tr("His MRI of {} was PI-RADS {}.", spell(scan.when), scan.pirads)
 
 
 def _examination(period: Surveillance, model: JointModel) -> Iterator[str]:
@@ -41,8 +42,8 @@ def _examination(period: Surveillance, model: JointModel) -> Iterator[str]:
     since = examinations[len(before) :]
     if since and since[-1].palpable and not (before and before[-1].palpable):
         yield (
-            f"The cancer could be felt at the examination of {spell(since[-1].when)}."
-            + " This model counts that only as a gradual trend."
+            tr("The cancer could be felt at the examination of {}.", spell(since[-1].when))
+            + tr(" This model counts that only as a gradual trend.")
             * ("dre" in model.structure.markers)
         )
 
@@ -50,17 +51,27 @@ def _examination(period: Surveillance, model: JointModel) -> Iterator[str]:
 def psa_worries(period: Surveillance, off_curve: int) -> Iterator[str]:
     last = period.psa[-1]
     recent = [result for result in period.psa if result.time >= last.time - RECENT_YEARS - DAY]
-    for results, span in ((period.psa, "all results"), (recent, f"the last {RECENT_YEARS} years")):
+    for results, span in (
+        (period.psa, tr("all results")),
+        (recent, tr("the last {} years", RECENT_YEARS)),
+    ):
         figures = kinetics(results)
         if figures and figures.doubling_years < WORRYING_DOUBLING_YEARS:
             yield (
-                f"His PSA doubling time over {span} is under {WORRYING_DOUBLING_YEARS} years "
-                f"({months(figures.doubling_years)})."
+                tr(
+                    "His PSA doubling time over {} is under {} years ({}).",
+                    span,
+                    WORRYING_DOUBLING_YEARS,
+                    months(figures.doubling_years),
+                )
             )
             break
 
     if off_curve > 0:
         yield (
-            f"His latest PSA, {psa_of(last)}, lies far above his fitted "
-            "curve, which discounts it. Repeat the test and rule out infection."
+            tr(
+                "His latest PSA, {}, lies far above his fitted curve, which discounts it. Repeat "
+                "the test and rule out infection.",
+                psa_of(last),
+            )
         )

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from desktop_app.outlook.wording import per_hundred
 from models.diagnosis.prognosis import Hundred, Prognosis, whole_men
+from models.language import tr
 
-CONSERVATIVE, RADICAL = "Conservative management", "Radical treatment"
+CONSERVATIVE, RADICAL = tr("Conservative management"), tr("Radical treatment")
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from models.diagnosis.presentation import Presentation, presentation
 from models.diagnosis.prognosis import Prognosis, prognosis
 from models.diagnosis.risk_groups import Grouping, risk_groups
 from models.joint.part import Array
+from models.language import tr
 from models.model_file import DiagnosisModel
 from models.patient import Patient
 from models.timeline import When
@@ -34,7 +35,7 @@ def estimates(
     horizon, facts = int(model.horizon_years), model.structure.facts
     times = request.times or tuple(range(1, horizon + 1))
     years = [int(time) for time in times if time % 1 == 0 and time <= horizon]
-    beyond = f"The model gives only whole years, up to {horizon}."
+    beyond = tr("The model gives only whole years, up to {}.", horizon)
     unanswered = [
         Estimate(*series, time, note=beyond)
         for series in _SERIES
@@ -91,6 +92,6 @@ def _group_rows(man: Presentation) -> list[Estimate]:
 @cache
 def _group_row(grouping: Grouping) -> Estimate:
     system, (lowest, highest) = grouping.system, grouping.span
-    note = f"{system.name} ({system.edition}): {grouping.name}. Why: {grouping.reason}."
+    note = tr("{} ({}): {}. Why: {}.", system.name, system.edition, grouping.name, grouping.reason)
     certain = lowest if lowest == highest else None
     return Estimate(f"{system.key}_group", "", None, certain, None, lowest, highest, note)

@@ -22,12 +22,14 @@ from desktop_app.outlook.key import Mark, key
 from desktop_app.outlook.wording import counted
 from models.causes import Outcomes
 from models.diagnosis.prognosis import Hundred, Prognosis
+from models.language import filled, tr
 
 COLOURS = {CONSERVATIVE: palette.TEAL, RADICAL: palette.INDIGO}
-_ALIVE = Mark("Alive", palette.SKY, "man")
-_GAINED = Mark("Alive thanks to treatment", palette.INDIGO, "man")
-_CANCER = Mark("Died of prostate cancer", palette.RISK, "cross")
-_OTHER = Mark("Died of other causes", palette.FAINT, "circle", filled=False)
+_SHORT = {CONSERVATIVE: tr("conservative"), RADICAL: tr("radical")}
+_ALIVE = Mark(tr("Alive"), palette.SKY, "man")
+_GAINED = Mark(tr("Alive thanks to treatment"), palette.INDIGO, "man")
+_CANCER = Mark(tr("Died of prostate cancer"), palette.RISK, "cross")
+_OTHER = Mark(tr("Died of other causes"), palette.FAINT, "circle", filled=False)
 _AREAS = {
     _ALIVE: palette.SKY, _GAINED: palette.INDIGO, _CANCER: palette.RISK, _OTHER: palette.GRID,
 }  # fmt: skip
@@ -44,7 +46,7 @@ def _groups(counts: Counts, option: str) -> dict[Mark, int]:
 
 
 def _spelled(men: Hundred) -> str:
-    return "{} alive, {} died of prostate cancer, {} of other causes".format(*men)
+    return tr("{} alive, {} died of prostate cancer, {} of other causes", *men)
 
 
 def _area_key(*marks: Mark) -> list[Mark]:
@@ -61,10 +63,10 @@ def _stacked(option: str, outcomes: Outcomes, counts: list[Counts], x: Axis, yea
     )
     chosen = Line((year, year), (0, 100), palette.INK, 1, dashed=True)
     readings = tuple(
-        Reading(each.year, None, f"Year {each.year}: {_spelled(each.options[option])}")
+        Reading(each.year, None, tr("Year {}: {}", each.year, _spelled(each.options[option])))
         for each in counts[1:]
     )
-    caption = f"Year {year}: {_spelled(counts[year].options[option])}."
+    caption = tr("Year {}: {}.", year, _spelled(counts[year].options[option]))
     return Chart(option, caption, x, HUNDRED, (*areas, chosen), readings)
 
 
@@ -88,20 +90,25 @@ def _compared(prognosis: Prognosis, counts: list[Counts], x: Axis) -> Chart:
         Reading(
             each.year,
             None,
-            f"Alive at year {each.year}: {each.conservative.alive} conservative, "
-            f"{each.radical.alive} radical, {each.without_cancer_deaths} without cancer deaths",
+            tr(
+                "Alive at year {}: {} conservative, {} radical, {} without cancer deaths",
+                each.year,
+                each.conservative.alive,
+                each.radical.alive,
+                each.without_cancer_deaths,
+            ),
         )
         for each in counts[1:]
     )
-    caption = (
+    caption = tr(
         "Shading: if treatment prevented 0% to 100% of cancer deaths. Not a confidence interval."
     )
-    return Chart("Survival compared", caption, x, HUNDRED, layers, readings)
+    return Chart(tr("Survival compared"), caption, x, HUNDRED, layers, readings)
 
 
 def curves(prognosis: Prognosis, counts: list[Counts], year: int) -> list[Part]:
     last = len(counts) - 1
-    x = Axis("Years from diagnosis", 0, last, tuple((y, str(y)) for y in range(0, last + 1, 5)))
+    x = Axis(tr("Years from diagnosis"), 0, last, tuple((y, str(y)) for y in range(0, last + 1, 5)))
     charts = (
         _stacked(CONSERVATIVE, prognosis.conservative, counts, x, year),
         _stacked(RADICAL, prognosis.radical, counts, x, year),
@@ -109,9 +116,9 @@ def curves(prognosis: Prognosis, counts: list[Counts], year: int) -> list[Part]:
     )
     marks = [
         *_area_key(_ALIVE, _CANCER, _OTHER),
-        Mark("Conservative", COLOURS[CONSERVATIVE], "line"),
-        Mark("Radical", COLOURS[RADICAL], "line"),
-        Mark("No cancer deaths", palette.MUTED, "dashes"),
+        Mark(tr("Conservative"), COLOURS[CONSERVATIVE], "line"),
+        Mark(tr("Radical"), COLOURS[RADICAL], "line"),
+        Mark(tr("No cancer deaths"), palette.MUTED, "dashes"),
     ]
     return [Charts(charts, 165), key(marks)]
 
@@ -131,19 +138,21 @@ def bars(counts: list[Counts], year: int) -> list[Part]:
     for pair, each in enumerate(counts[y] for y in years):
         for place, (option, men) in enumerate(each.options.items()):
             row = -2.5 * pair - place
-            name = f"{counted(each.year, 'year', 'years')}, {option.split()[0].lower()}"
+            name = filled("{}, {}", counted(each.year, tr("year"), tr("years")), _SHORT[option])
             layers += _bar(row, _groups(each, option))
             ticks.append((row, name))
             readings += [Reading(x, row, f"{name}: {_spelled(men)}") for x in range(0, 101, 2)]
     y = Axis("", ticks[-1][0] - 0.7, 0.7, tuple(ticks))
-    chart = Chart("Out of 100 men", "", HUNDRED, y, tuple(layers), tuple(readings), 134, grid=False)
+    chart = Chart(
+        tr("Out of 100 men"), "", HUNDRED, y, tuple(layers), tuple(readings), 134, grid=False
+    )
     return [Charts((chart,), 60 + 46 * len(years)), key(_area_key(*_AREAS))]
 
 
 def hundred_men(counts: Counts, height: int = 135) -> list[Part]:
-    after = counted(counts.year, "year", "years")
+    after = counted(counts.year, tr("year"), tr("years"))
     charts = tuple(
-        hundred(f"{option}, after {after}", f"{_spelled(men)}.", _groups(counts, option))
+        hundred(tr("{}, after {}", option, after), f"{_spelled(men)}.", _groups(counts, option))
         for option, men in counts.options.items()
     )
     return [Charts(charts, height, grows=False), key(list(_AREAS))]

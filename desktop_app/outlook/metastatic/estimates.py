@@ -6,6 +6,7 @@ from desktop_app.outlook.content import Estimate
 from desktop_app.outlook.metastatic.outlook import BASIS, ESCAPE
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.rows import band_rows, empty_rows, noted, outside
+from models.language import tr
 from models.metastatic.assessment import assess
 from models.model_file import JointModel
 from models.patient import Patient
@@ -25,7 +26,7 @@ def estimates(
     now, forecast, why_not = (
         result.period.now,
         result.forecast,
-        outside(horizon, "the consultation"),
+        outside(horizon, tr("the consultation")),
     )
     times = request.times or (now, *(time for time in grid if time > now))
     basis = " ".join([BASIS, *model.disclosures])

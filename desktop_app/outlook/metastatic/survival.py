@@ -5,8 +5,9 @@ from desktop_app.outlook.axes import HUNDRED
 from desktop_app.outlook.chart import Axis, Chart, Line, numbers
 from desktop_app.outlook.content import Figure, Figures, Notes, Part, Table
 from desktop_app.outlook.history import as_percent, band_layers, band_readings, now_mark
-from desktop_app.outlook.wording import about, men, per_hundred, risk_range
+from desktop_app.outlook.wording import about, men, per_hundred, risk_range, risk_span
 from models.joint.prediction import Band
+from models.language import tr
 from models.metastatic.assessment import Assessment
 from models.timeline import DAY, months
 
@@ -35,10 +36,17 @@ def answer(assessment: Assessment, time: float) -> tuple[str, str]:
     period = assessment.period
     estimate, lower, upper = alive(assessment).at(time)
     return (
-        f"Of 100 men like you, {about(estimate)} would be alive in {months(time - period.now)} "
-        f"({risk_range(lower, upper)}).",
-        f"{about(1 - per_hundred(estimate) / 100).capitalize()} would have died by then "
-        f"({period.clock.month(time)}). Nobody can know which you would be.",
+        tr(
+            "Of 100 men like you, {} would be alive in {} ({}).",
+            about(estimate),
+            months(time - period.now),
+            risk_range(lower, upper),
+        ),
+        tr(
+            "{} would have died by then ({}). Nobody can know which you would be.",
+            about(1 - per_hundred(estimate) / 100).capitalize(),
+            period.clock.month(time),
+        ),
     )
 
 
@@ -46,30 +54,32 @@ def chart(assessment: Assessment, x: Axis) -> Chart:
     period, band, y = assessment.period, alive(assessment), HUNDRED
 
     def describe(estimate: float, lower: float, upper: float) -> str:
-        return f"{men(estimate)} in 100 alive ({risk_range(lower, upper)})"
+        return tr("{} in 100 alive ({})", men(estimate), risk_range(lower, upper))
 
     layers = (
         *band_layers(band, band.times[-1], palette.INDIGO, as_percent),
         Line(numbers(band.times), numbers(100 * band.median), palette.MUTED, 1, dashed=True),
         *now_mark(period.now, x, y, labelled=False),
     )
-    caption = "Line: the mean over his possible PSA curves. Dashes: the median. Shading: 95% range."
+    caption = tr(
+        "Line: the mean over his possible PSA curves. Dashes: the median. Shading: 95% range."
+    )
     return Chart(
-        "Survival from now", caption, x, y, layers, tuple(band_readings(band, period, describe))
+        tr("Survival from now"), caption, x, y, layers, tuple(band_readings(band, period, describe))
     )
 
 
 def _cases(assessment: Assessment) -> Figures:
     left = assessment.forecast.years_left
-    spelled = {case: "beyond the model" if y is None else months(y) for case, y in left.items()}
-    middle = "half live longer"
+    spelled = {case: tr("beyond the model") if y is None else months(y) for case, y in left.items()}
+    middle = tr("half live longer")
     if left["typical-high"] is not None:
-        middle = f"half live {spelled['typical-low']} to {spelled['typical-high']}"
+        middle = tr("half live {} to {}", spelled["typical-low"], spelled["typical-high"])
     return Figures(
         (
-            Figure("Worse case", spelled["worse"], "10 in 100 live less long"),
-            Figure("Typical", spelled["typical"], middle),
-            Figure("Better case", spelled["better"], "10 in 100 live longer"),
+            Figure(tr("Worse case"), spelled["worse"], tr("10 in 100 live less long")),
+            Figure(tr("Typical"), spelled["typical"], middle),
+            Figure(tr("Better case"), spelled["better"], tr("10 in 100 live longer")),
         )
     )
 
@@ -81,14 +91,15 @@ def words(assessment: Assessment) -> list[Part]:
             f"{months(time - period.now)} ({period.clock.month(time)})",
             men(estimate),
             men(band.median[band.times == time][0]),
-            risk_range(*limits).removeprefix("range "),
+            risk_span(*limits) if limits[1] - limits[0] > 1e-6 else risk_range(*limits),
         )
         for time in _times(assessment)
         for estimate, *limits in [band.at(time)]
     )
-    header = ("From now", "Alive in 100: mean", "Median", "95% range")
-    note = (
-        f"Times count from now. The model reaches only {months(float(band.times[-1]))} from the "
-        "first docetaxel, and some men live longer than that."
+    header = (tr("From now"), tr("Alive in 100: mean"), tr("Median"), tr("95% range"))
+    note = tr(
+        "Times count from now. The model reaches only {} from the first docetaxel, and some men "
+        "live longer than that.",
+        months(float(band.times[-1])),
     )
-    return [_cases(assessment), Table("Survival", header, rows), Notes((note,))]
+    return [_cases(assessment), Table(tr("Survival"), header, rows), Notes((note,))]

@@ -1,39 +1,42 @@
 """His own page after radiotherapy."""
 
-from desktop_app.outlook.aid import Draft
-from desktop_app.outlook.content import Lead, Notes, Prose, Table
+from desktop_app.outlook.aid import BLANK, Draft, true_number
+from desktop_app.outlook.content import Alert, Lead, Notes, Prose, Table
 from desktop_app.outlook.hundred import would_and_would_not
 from desktop_app.outlook.radiotherapy.charts import look
 from desktop_app.outlook.wording import about, men, per_hundred
+from models.language import tr
 from models.radiotherapy.assessment import Assessment
 from models.radiotherapy.forecast import Comparison
 
-SOURCES = (
+SOURCES = tr(
     "Prostate Cancer UK, How hormone therapy affects you; Mayo Clinic, Hormone therapy for "
     "prostate cancer."
 )
-_HAD = "You have had radiotherapy for prostate cancer. Blood tests (PSA) watch for signs of it."
-_TO_START = "You can start hormone therapy now, start it later, or go on without it."
-_STARTED = "You are on hormone therapy. You can talk about how long to go on with it."
-_WITH = (
+_HAD = tr("You have had radiotherapy for prostate cancer. Blood tests (PSA) watch for signs of it.")
+_TO_START = tr("You can start hormone therapy now, start it later, or go on without it.")
+_STARTED = tr("You are on hormone therapy. You can talk about how long to go on with it.")
+_WITH = tr(
     "Hormone therapy can hold the cancer back. It can bring hot flushes, tiredness, low mood, "
     "less sex drive and soft erections. You may gain fat and lose muscle. Bones may get thin."
 )
-_WITHOUT = (
-    "Going without it spares you those effects for now. But the cancer is more likely to show up "
-    "again, and you may worry about your PSA. You would still have blood tests."
+_WITHOUT = tr(
+    "Going without it spares you those effects for now. But the cancer may be more likely to show "
+    "up again, and you may worry about your PSA. You would still have blood tests."
 )
-_OTHERS = (
+_OTHERS = tr(
     "A scan, or more treatment to the prostate, may be options too. We have no numbers for them."
 )
-_DOUBTS = (
-    "Treat them as a rough guide. They come from records, not from a trial. They tell of cancer "
-    "found again, not of how long you will live."
+_UNTESTED = tr("This model has not been tested on real men, so it is a rough guide.")
+_DOUBTS = tr(
+    "The effect of hormone therapy was not measured in a trial. The numbers do not tell how long "
+    "you will live. A rise in PSA alone does not count as cancer found again."
 )
+_OUTRUN = Alert(tr("Your PSA is rising fast."), (tr("Your risk may be higher than this."),))
 _QUESTIONS = (
-    "Should I have a scan first?",
-    "What PSA level would change our plan?",
-    "What help is there if I get side effects?",
+    tr("Should I have a scan first?"),
+    tr("What PSA level would change our plan?"),
+    tr("What help is there if I get side effects?"),
 )
 
 
@@ -50,23 +53,37 @@ def draft(assessment: Assessment, compared: list[Comparison]) -> Draft:
     rows = tuple(
         (name, men(risks[name]), men(1 - per_hundred(risks[name]) / 100))
         if name in risks
-        else (name, "not known", "not known")
+        else (name, tr("not known"), tr("not known"))
         for name in (look(each.scenario, clock).text for each in compared)
     )
-    header = ("Hormone therapy", f"Found again by {month}, in 100", "Not found again, in 100")
-    lead = (
-        f"Of 100 men like you, {about(risk)} would have cancer found again by {month} "
-        f"{'without' if untreated else 'on'} hormone therapy. "
-        f"{about(1 - per_hundred(risk) / 100).capitalize()} would not."
+    if not untreated:
+        rows += ((tr("Pause or stop it"), tr("not known"), tr("not known")),)
+    header = (
+        tr("Hormone therapy"),
+        tr("Found again by {}, in 100", month),
+        tr("Not found again, in 100"),
     )
-    spread = f"The true number may be as low as {men(lower)}, or as high as {men(upper)}."
-    pictures = would_and_would_not(dict(list(risks.items())[:2]), "Found again", "Not found again")
+    lead = tr(
+        "Of 100 men like you, {} would have cancer found again by {} {}. {} would not.",
+        about(risk),
+        month,
+        tr("without hormone therapy") if untreated else tr("on hormone therapy"),
+        about(1 - per_hundred(risk) / 100).capitalize(),
+    )
+    outrun = bool(assessment.forecast and assessment.forecast.is_outrun)
+    pictures = would_and_would_not(
+        dict(list(risks.items())[:2]), tr("Found again"), tr("Not found again")
+    )
     return Draft(
         decision=[Prose((f"{_HAD} {_TO_START if untreated else _STARTED}",))],
-        numbers=[Lead(lead), *pictures],
-        doubts=" ".join([_DOUBTS, *[spread] * (men(lower) != men(upper))]),
-        options=[Prose((_WITH, _WITHOUT)), Table("Your options", header, rows), Notes((_OTHERS,))],
-        dates=[f"Your next PSA blood test: {'_' * 12}"],
+        numbers=[Lead(lead), *pictures, *[_OUTRUN] * outrun],
+        doubts=[true_number(lower, upper), _UNTESTED * (not assessment.model.is_local), _DOUBTS],
+        options=[
+            Prose((_WITH, _WITHOUT)),
+            Table(tr("Your options"), header, rows),
+            Notes((_OTHERS,)),
+        ],
+        next_psa=BLANK,
         questions=_QUESTIONS,
-        sources=f"Side effects: {SOURCES}",
+        sources=tr("Side effects: {}", SOURCES),
     )

@@ -21,19 +21,20 @@ from desktop_app.outlook.chart import (
 from desktop_app.outlook.history import PsaPlot, now_mark, past_mark
 from desktop_app.outlook.key import Mark
 from desktop_app.outlook.wording import men, psa_figure, risk_range
+from models.language import filled, tr
 from models.radiotherapy.assessment import Assessment
 from models.radiotherapy.forecast import Comparison, Forecast
 from models.radiotherapy.scenarios import Scenario
 from models.timeline import Clock
 
 _LOOKS: dict[str, tuple[str, str, Symbol]] = {
-    "none": ("No hormone therapy", palette.RISK, "circle"),
-    "now": ("Start now", palette.INDIGO, "square"),
-    "in-1y": ("In 1 year", palette.BLUE, "up"),
-    "in-2y": ("In 2 years", palette.TEAL, "down"),
-    "on-date": ("From {day}", palette.PURPLE, "diamond"),
-    "at-psa": ("At PSA {psa:g}", palette.OLIVE, "star"),
-    "started": ("On it since {day}", palette.INDIGO, "square"),
+    "none": (tr("No hormone therapy"), palette.RISK, "circle"),
+    "now": (tr("Start now"), palette.INDIGO, "square"),
+    "in-1y": (tr("In 1 year"), palette.BLUE, "up"),
+    "in-2y": (tr("In 2 years"), palette.TEAL, "down"),
+    "on-date": (tr("From {day}"), palette.PURPLE, "diamond"),
+    "at-psa": (tr("At PSA {psa}"), palette.OLIVE, "star"),
+    "started": (tr("On it since {day}"), palette.INDIGO, "square"),
 }
 _CURVE_POINTS = 49
 
@@ -41,7 +42,7 @@ _CURVE_POINTS = 49
 def look(scenario: Scenario, clock: Clock) -> Mark:
     name, colour, symbol = _LOOKS[scenario.key]
     day = "" if scenario.is_untreated else clock.day(scenario.time)
-    return Mark(name.format(day=day, psa=scenario.psa), colour, symbol)
+    return Mark(name.format(day=day, psa=filled("{:g}", scenario.psa or 0)), colour, symbol)
 
 
 def dated_axis(assessment: Assessment) -> Axis:
@@ -62,14 +63,14 @@ def psa_chart(assessment: Assessment, forecast: Forecast) -> Chart:
     band, typical = forecast.psa(times), forecast.typical_psa(times)
     plot = PsaPlot(period, fitted_until=period.hormones_from)
     layers = [Line(numbers(times), numbers(typical), palette.FAINT, 1.5)]
-    caption = "Grey: typical for his first PSA, stage and grade."
+    caption = tr("Grey: typical for his first PSA, stage and grade.")
     if assessment.nadir:
         level = assessment.nadir.phoenix_level
         layers.append(Line((x.low, x.high), (level, level), palette.ALERT, 1, dashed=True))
-        caption += " Level dashes: nadir + 2."
+        caption += tr(" Level dashes: nadir + 2.")
     chart = plot.fitted(band, x, [*layers, *_marks(assessment, x, plot.axis(band))], caption)
     readings = (
-        Reading(float(time), float(psa), f"Typical man: {psa_figure(psa)} ng/mL")
+        Reading(float(time), float(psa), tr("Typical man: {} ng/mL", psa_figure(psa)))
         for time, psa in zip(times, typical, strict=True)
     )
     return replace(chart, readings=(*chart.readings, *readings))
@@ -90,8 +91,14 @@ def risk_chart(assessment: Assessment, compared: list[Comparison]) -> Chart:
         lines += [Line(times, heights, colour), Points(times[-1:], heights[-1:], colour, symbol, 9)]
         for time, height in zip(times[1:], heights[1:], strict=True):
             estimate, *limits = risk.at(time)
-            text = f"{name}: {men(estimate)} in 100 by {clock.month(time)} ({risk_range(*limits)})"
+            text = tr(
+                "{}: {} in 100 by {} ({})",
+                name,
+                men(estimate),
+                clock.month(time),
+                risk_range(*limits),
+            )
             readings.append(Reading(time, height, text))
     layers = (*ribbons, *_marks(assessment, x, HUNDRED), *lines)
-    caption = "Found by examination, biopsy or scan, not by PSA alone. Shading: 95% ranges."
-    return Chart("Risk of clinical recurrence", caption, x, HUNDRED, layers, tuple(readings))
+    caption = tr("Found by examination, biopsy or scan, not by PSA alone. Shading: 95% ranges.")
+    return Chart(tr("Risk of clinical recurrence"), caption, x, HUNDRED, layers, tuple(readings))

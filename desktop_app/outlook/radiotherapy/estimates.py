@@ -10,6 +10,7 @@ from desktop_app.outlook.radiotherapy.outlook import assessed, basis
 from desktop_app.outlook.radiotherapy.views import CAVEATS
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.rows import band_rows, empty_rows, noted, outside
+from models.language import tr
 from models.model_file import JointModel
 from models.patient import Patient
 from models.period import missing_start
@@ -21,8 +22,8 @@ from models.withheld import Withheld
 
 _PSA = [("psa", "")]
 _RISKS = [("recurrence_risk", scenario.key) for scenario in usual_scenarios(0)]
-_EXTRAPOLATION = "Withheld: the effect of treatment at his PSA is an extrapolation."
-_TWO_MODELS = "Withheld: until treatment starts, it would be only the gap between two models."
+_EXTRAPOLATION = tr("Withheld: the effect of treatment at his PSA is an extrapolation.")
+_TWO_MODELS = tr("Withheld: until treatment starts, it would be only the gap between two models.")
 
 
 def estimates(
@@ -47,7 +48,7 @@ def estimates(
     times = request.times or tuple(result.risk_times.tolist())
     inside = np.array(sorted({now, *(time for time in times if now <= time <= forecast.end)}))
     compared = forecast.compare(result.scenarios, inside, request.parameter_interval)
-    why_not = outside(model.horizon_years, "the consultation")
+    why_not = outside(model.horizon_years, tr("the consultation"))
     rests_on = basis(result, request.parameter_interval)
     rows = list(_psa(result, forecast, times))
     for each in compared:
@@ -69,7 +70,7 @@ def _psa(result: Assessment, forecast: Forecast, times: tuple[float, ...]) -> It
 
     def why_not(time: float) -> str:
         past = outside(horizon, "")(time)
-        return past if time > horizon else "The model has no curve for PSA on hormone therapy."
+        return past if time > horizon else tr("The model has no curve for PSA on hormone therapy.")
 
     yield from band_rows("psa", "", forecast.psa(inside), times, why_not)
     for time, psa in zip(inside.tolist(), forecast.typical_psa(inside).tolist(), strict=True):
@@ -84,7 +85,9 @@ def _observed(result: Assessment) -> Iterator[Estimate]:
         return
     lowest = nadir.lowest
     if lowest.side:
-        yield Estimate("psa_nadir", "", lowest.time, note=f"Beyond the limit of {lowest.value:g}.")
+        yield Estimate(
+            "psa_nadir", "", lowest.time, note=tr("Beyond the limit of {:g}.", lowest.value)
+        )
     else:
         yield Estimate("psa_nadir", "", lowest.time, lowest.value)
     if nadir.since and math.isfinite(nadir.since.doubling_years):

@@ -23,6 +23,7 @@ from desktop_app.outlook.radiotherapy.aid import SOURCES, draft
 from desktop_app.outlook.radiotherapy.observed import observed
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.wording import about, men, per_hundred, risk_range
+from models.language import english, tr
 from models.model_file import JointModel
 from models.patient import Patient
 from models.period import missing_start
@@ -31,20 +32,24 @@ from models.radiotherapy.forecast import Comparison
 from models.timeline import When
 from models.withheld import IMPRECISE
 
-_VIEWS = ("Scenarios", "Past visits", "Compare models")
+_VIEWS = (english("Scenarios"), english("Past visits"), english("Compare models"))
 _LIVING_WITH_IT = (
-    Heading("Living with hormone therapy"),
+    Heading(tr("Living with hormone therapy")),
     Prose(
         (
-            "It lowers or blocks testosterone, which the cancer needs. It can bring hot flushes, "
-            "less interest in sex, trouble with erections and tiredness. Muscle may be lost and "
-            "fat gained, breasts may swell, mood may change, and bones may thin and break more "
-            "easily.",
-            "Men differ, and some notice little. The effects usually last while the treatment "
-            "does, and may take months to ease after it. Waiting puts them off.",
+            tr(
+                "It lowers or blocks testosterone, which the cancer needs. It can bring hot "
+                "flushes, less interest in sex, trouble with erections and tiredness. Muscle may "
+                "be lost and fat gained, breasts may swell, mood may change, and bones may thin "
+                "and break more easily."
+            ),
+            tr(
+                "Men differ, and some notice little. The effects usually last while the treatment "
+                "does, and may take months to ease after it. Waiting puts them off."
+            ),
         )
     ),
-    Notes((f"Sources: {SOURCES}",)),
+    Notes((tr("Sources: {}", SOURCES),)),
 )
 
 
@@ -72,8 +77,8 @@ def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) 
     if request.medium == "letter":
         parts = main
     elif request.medium == "paper":
-        parts = [*main, *_LIVING_WITH_IT, Heading("Past visits"), *views.past_visits(result)]
-        parts += [Heading("What each model says"), *views.model_table(result)]
+        parts = [*main, *_LIVING_WITH_IT, Heading(tr("Past visits")), *views.past_visits(result)]
+        parts += [Heading(tr("What each model says")), *views.model_table(result)]
     else:
         view = request.view if request.view in _VIEWS else _VIEWS[0]
         other = {_VIEWS[1]: views.past_visits, _VIEWS[2]: views.model_table}.get(view)
@@ -101,44 +106,60 @@ def _without_risk(result: Assessment, patient: Patient, as_of: When) -> Outlook:
 
 
 def _choices(model: JointModel, view: str, request: Request) -> Choices:
-    choices = [Choice("view", "", tuple((name, name) for name in _VIEWS), view)]
+    choices = [Choice("view", "", tuple((name, tr(name)) for name in _VIEWS), view)]
     if model.uncertainty:
-        ranges = ((False, "Full"), (True, "Parameters only"))
-        choices.append(Choice("parameter_interval", "Range", ranges, request.parameter_interval))
+        ranges = ((False, tr("Full")), (True, tr("Parameters only")))
+        choices.append(
+            Choice("parameter_interval", tr("Range"), ranges, request.parameter_interval)
+        )
     if "eqd2_if_asked" in model.structure.facts:
-        switch = ((False, "Off"), (True, "On"))
-        choices.append(Choice("dose_effect", "Dose effect", switch, request.dose_effect))
+        switch = ((False, tr("Off")), (True, tr("On")))
+        choices.append(Choice("dose_effect", tr("Dose effect"), switch, request.dose_effect))
     return Choices(tuple(choices))
 
 
 def _answer(result: Assessment, compared: list[Comparison]) -> tuple[str, str]:
     clock, end = result.period.clock, result.end
     estimate, lower, upper = compared[0].risk.at(end)
-    treatment = f"{'without' if compared[0].scenario.is_untreated else 'on'} hormone therapy"
-    headline = (
-        f"Of 100 men like you, {about(estimate)} would have cancer found again by "
-        f"{clock.month(end)} {treatment} ({risk_range(lower, upper)})."
+    treatment = (
+        tr("without hormone therapy")
+        if compared[0].scenario.is_untreated
+        else tr("on hormone therapy")
     )
-    explanation = f"{about(1 - per_hundred(estimate) / 100).capitalize()} would not."
-    if len(compared) > 1:
+    headline = tr(
+        "Of 100 men like you, {} would have cancer found again by {} {} ({}).",
+        about(estimate),
+        clock.month(end),
+        treatment,
+        risk_range(lower, upper),
+    )
+    explanation = tr("{} would not.", about(1 - per_hundred(estimate) / 100).capitalize())
+    if len(compared) > 1 and compared[1].difference:
         estimate, lower, upper = compared[1].risk.at(end)
-        explanation += (
-            f" Starting it now, it would be {men(estimate)} ({risk_range(lower, upper)})."
+        explanation += tr(
+            " Starting it now, it would be {} ({}).", men(estimate), risk_range(lower, upper)
         )
-    return headline, f"{explanation} A rise in PSA is not by itself a recurrence."
+    return headline, tr("{} A rise in PSA is not by itself a recurrence.", explanation)
 
 
 def basis(result: Assessment, parameters_only: bool) -> str:
     course, model = result.period.course, result.model
-    gleason = ("6 or less", "7", "7", "8 to 10", "8 to 10")[(course.grade_group or 1) - 1]
+    gleason = (tr("6 or less"), "7", "7", tr("8 to 10"), tr("8 to 10"))[
+        (course.grade_group or 1) - 1
+    ]
     sentences = [
-        f"From PSA {course.psa} before treatment, {course.stage[:2]}, Gleason {gleason} and "
-        f"{course.eqd2:.3g} Gy (EQD2).",
-        "The authors' pairing: M2c without hormone therapy, M4b with it."
+        tr(
+            "From PSA {} before treatment, {}, Gleason {} and {:.3g} Gy (EQD2).",
+            course.psa,
+            course.stage[:2],
+            gleason,
+            course.eqd2,
+        ),
+        tr("The authors' pairing: M2c without hormone therapy, M4b with it.")
         * bool(model.untreated_model),
-        "With the optional effect of dose." * result.extras.dose,
-        "With the effect of age, which is not ready for the clinic." * result.extras.age,
-        "Ranges cover doubt about the parameters only, not about his curve." * parameters_only,
+        tr("With the optional effect of dose.") * result.extras.dose,
+        tr("With the effect of age, which is not ready for the clinic.") * result.extras.age,
+        tr("Ranges cover doubt about the parameters only, not about his curve.") * parameters_only,
         *model.disclosures,
     ]
     return " ".join(filter(None, sentences))

@@ -23,6 +23,7 @@ from desktop_app.outlook.history import (
     past_mark,
 )
 from desktop_app.outlook.wording import men, risk_range, signed
+from models.language import tr
 from models.surveillance.assessment import Assessment
 from models.surveillance.period import Surveillance
 
@@ -32,7 +33,7 @@ def surveillance_axis(assessment: Assessment) -> Axis:
 
 
 def marks(period: Surveillance, x: Axis, y: Axis, labelled: bool = True) -> Iterator[Layer]:
-    yield from past_mark(period.last_biopsy, "Biopsy" * labelled, x, y)
+    yield from past_mark(period.last_biopsy, tr("Biopsy") * labelled, x, y)
     yield from now_mark(period.now, x, y, labelled)
 
 
@@ -46,15 +47,15 @@ def velocity_chart(assessment: Assessment) -> Chart:
     period, band = assessment.period, assessment.forecast.velocity
     reach = max(HEADROOM * float(np.abs(band.estimate).max()), *np.abs(band.at(period.now)), 0.1)
     low, high = np.clip([band.lower.min(), band.upper.max()], -reach, reach)
-    y = number_axis("ng/mL a year", min(low, 0), max(high, 0.1))
+    y = number_axis(tr("ng/mL a year"), min(low, 0), max(high, 0.1))
     x = surveillance_axis(assessment)
 
     def describe(*figures: float) -> str:
-        return "velocity {} ng/mL a year (range {} to {})".format(*map(signed, figures))
+        return tr("velocity {} ng/mL a year (range {} to {})", *map(signed, figures))
 
     return Chart(
-        "PSA velocity",
-        "The slope of his fitted PSA, which drives the risk.",
+        tr("PSA velocity"),
+        tr("The slope of his fitted PSA, which drives the risk."),
         x,
         y,
         (
@@ -72,12 +73,12 @@ def risk_chart(assessment: Assessment) -> Chart:
     x, y = surveillance_axis(assessment), HUNDRED
 
     def describe(risk: float, lower: float, upper: float) -> str:
-        return f"{men(risk)} in 100 have upgraded ({risk_range(lower, upper)})"
+        return tr("{} in 100 have upgraded ({})", men(risk), risk_range(lower, upper))
 
     now = Points((period.now,), (100 * float(band.at(period.now)[0]),), palette.RISK, size=8)
     return Chart(
-        "Risk of upgrading since the last biopsy",
-        "To grade group 2 or more. Shading: 95% range.",
+        tr("Risk of upgrading since the last biopsy"),
+        tr("To grade group 2 or more. Shading: 95% range."),
         x,
         y,
         (*band_layers(band, period.now, palette.RISK, as_percent), *marks(period, x, y), now),

@@ -9,6 +9,7 @@ from desktop_app.outlook.content import Estimate
 from desktop_app.outlook.request import Request
 from desktop_app.outlook.rows import band_rows, empty_rows, noted, outside
 from desktop_app.outlook.surveillance.outlook import UNSEEN
+from models.language import tr
 from models.model_file import JointModel
 from models.patient import Patient
 from models.surveillance.assessment import Assessment, assess
@@ -29,7 +30,7 @@ def estimates(
     if not times:
         times = tuple(sorted({period.now, *(time for time in grid if time > period.last_biopsy)}))
     alert = [UNSEEN, *result.triggers] if result.triggers else []
-    forecast, why_not = result.forecast, outside(horizon, "his last biopsy")
+    forecast, why_not = result.forecast, outside(horizon, tr("his last biopsy"))
     rows = [
         *band_rows("psa", "", forecast.psa, times, why_not),
         *band_rows("psa_velocity", "", forecast.velocity, times, why_not),
@@ -58,10 +59,12 @@ def _schedules(assessment: Assessment) -> Iterator[Estimate]:
     for name, schedule in assessment.schedules.items():
         horizon = schedule.times[-1]
         for time in schedule.times:
-            note = f"On {clock.when(time)}." if clock.start else ""
-            note += " Marks the model's horizon, not the end of surveillance." * (time == horizon)
+            note = tr("On {}.", clock.when(time)) if clock.start else ""
+            note += tr(" Marks the model's horizon, not the end of surveillance.") * (
+                time == horizon
+            )
             if schedule.due is not None:
-                note += f" It falls due earlier, at {clock.day(schedule.due)}."
+                note += tr(" It falls due earlier, at {}.", clock.day(schedule.due))
             yield Estimate("biopsy", name, time, time, note=note)
         yield Estimate("planned_biopsies", name, horizon, len(schedule.times), note=doubts)
         yield Estimate("expected_biopsies", name, horizon, schedule.expected_biopsies, note=doubts)

@@ -10,6 +10,7 @@ from desktop_app.outlook.chart import Axis, Chart, Label, Layer, Line, Points, R
 from desktop_app.outlook.content import Cautions, Notes, Table
 from desktop_app.outlook.surveillance.charts import marks, surveillance_axis
 from desktop_app.outlook.wording import counted, per_hundred
+from models.language import filled, tr
 from models.surveillance.assessment import Assessment
 from models.surveillance.cautions import PSA_INTERVAL_YEARS
 from models.surveillance.period import Surveillance
@@ -28,10 +29,10 @@ _LOOKS: dict[str, tuple[str, Symbol]] = {
 }
 _OTHER_THRESHOLD: tuple[str, Symbol] = (palette.ORANGE, "right")
 _NAMES = {
-    "annual": "Every year",
-    "biennial": "Every 2 years",
-    "prias": "PRIAS protocol",
-    "own": "Own dates",
+    "annual": tr("Every year"),
+    "biennial": tr("Every 2 years"),
+    "prias": tr("PRIAS protocol"),
+    "own": tr("Own dates"),
 }
 
 
@@ -54,16 +55,18 @@ class Option:
     @property
     def delay(self) -> str:
         over = self.schedule.expected_delay > DELAY_LIMIT_YEARS
-        return months(self.schedule.expected_delay) + " (over the limit)" * over
+        return months(self.schedule.expected_delay) + tr(" (over the limit)") * over
 
 
 def listed_options(assessment: Assessment) -> list[Option]:
     wanted = assessment.period.patient.risk_threshold_percent
     listed = []
     for key, schedule in assessment.schedules.items():
-        percent = f"{100 * schedule.threshold:.4g}%" if schedule.threshold else "yearly"
+        percent = (
+            filled("{:.4g}%", 100 * schedule.threshold) if schedule.threshold else tr("yearly")
+        )
         name = _NAMES.get(
-            key, f"Automatic ({percent})" if key == "automatic" else f"Risk {percent}"
+            key, tr("Automatic ({})", percent) if key == "automatic" else tr("Risk {}", percent)
         )
         chosen = wanted is not None and key == f"risk-{wanted:g}"
         listed.append(Option(key, name, schedule, *_LOOKS.get(key, _OTHER_THRESHOLD), chosen))
@@ -76,18 +79,22 @@ def psa_tests(period: Surveillance, horizon: float) -> list[float]:
 
 
 def when(period: Surveillance, time: float) -> str:
-    return "now" if time == period.now else period.clock.month(time)
+    return tr("now") if time == period.now else period.clock.month(time)
 
 
 def _dates(period: Surveillance, schedule: Schedule) -> str:
     dates = ", ".join(when(period, time) for time in schedule.times)
-    return dates if schedule.due is None else f"{when(period, schedule.due)} (counted at {dates})"
+    return (
+        dates
+        if schedule.due is None
+        else tr("{} (counted at {})", when(period, schedule.due), dates)
+    )
 
 
 def _timeline(assessment: Assessment, listed: list[Option], tests: list[float]) -> Chart:
     period, x = assessment.period, surveillance_axis(assessment)
     horizon = listed[0].schedule.times[-1]
-    names = ["PSA tests", *(option.name for option in reversed(listed))]
+    names = [tr("PSA tests"), *(option.name for option in reversed(listed))]
     y = Axis("", -0.6, len(listed) + 1.4, tuple(enumerate(names)))
     shown = tuple(time for time in tests if time <= horizon)
     layers: list[Layer] = [
@@ -96,22 +103,24 @@ def _timeline(assessment: Assessment, listed: list[Option], tests: list[float]) 
         *marks(period, x, y),
     ]
     if horizon - period.now > 0.35 * horizon:
-        layers.append(Label(horizon, y.high, "Horizon", palette.MUTED, (1, 0)))
-    readings = [Reading(time, 0, f"PSA test: {when(period, time)}") for time in shown]
+        layers.append(Label(horizon, y.high, tr("Horizon"), palette.MUTED, (1, 0)))
+    readings = [Reading(time, 0, tr("PSA test: {}", when(period, time))) for time in shown]
     for row, option in enumerate(reversed(listed), 1):
         times = option.schedule.times
         layers += [
             Line((period.now, horizon), (row, row), option.colour, 3 if option.chosen else 1),
             Points(times, (row,) * len(times), option.colour, option.symbol, 11),
         ]
-        readings += [Reading(t, row, f"{option.name}: biopsy {when(period, t)}") for t in times]
+        readings += [
+            Reading(t, row, tr("{}: biopsy {}", option.name, when(period, t))) for t in times
+        ]
         if (due := option.schedule.due) is not None:
             layers.append(Points((due,), (row,), option.colour, option.symbol, 11, filled=False))
-            readings.append(Reading(due, row, f"{option.name}: due {when(period, due)}"))
+            readings.append(Reading(due, row, tr("{}: due {}", option.name, when(period, due))))
     return Chart(
-        "When the biopsies would be",
-        "Each mark is a biopsy, planned as if the earlier ones find no upgrading."
-        + " Hollow: when it falls due." * any(each.schedule.due is not None for each in listed),
+        tr("When the biopsies would be"),
+        tr("Each mark is a biopsy, planned as if the earlier ones find no upgrading.")
+        + tr(" Hollow: when it falls due.") * any(each.schedule.due is not None for each in listed),
         x,
         y,
         tuple(layers),
@@ -124,15 +133,15 @@ def _trade_off(listed: list[Option]) -> Chart:
     schedules = [option.schedule for option in listed]
     limit = 12 * DELAY_LIMIT_YEARS
     most = max(schedule.expected_biopsies for schedule in schedules)
-    ticks = number_axis("Expected biopsies", 1, max(most, 2))
+    ticks = number_axis(tr("Expected biopsies"), 1, max(most, 2))
     margin = 0.05 * (ticks.high - ticks.low)
     x = Axis(ticks.label, ticks.low - margin, ticks.high + margin, ticks.ticks)
     y = number_axis(
-        "Delay (months)", 0, max(limit, *(12 * s.expected_delay for s in schedules)) + 3
+        tr("Delay (months)"), 0, max(limit, *(12 * s.expected_delay for s in schedules)) + 3
     )
     layers: list[Layer] = [
         Line((x.low, x.high), (limit, limit), palette.ALERT, 1, dashed=True),
-        Label(x.high, limit, f"{DELAY_LIMIT_YEARS}-year limit", palette.ALERT, (1, 0)),
+        Label(x.high, limit, tr("{}-year limit", DELAY_LIMIT_YEARS), palette.ALERT, (1, 0)),
     ]
     texts: dict[tuple[float, float], list[Option]] = {}
     for option in listed:
@@ -146,35 +155,39 @@ def _trade_off(listed: list[Option]) -> Chart:
     readings = tuple(
         Reading(
             *point,
-            f"{', '.join(option.name for option in same)}: {point[0]:.1f} biopsies, "
-            f"delay {same[0].delay}",
+            tr(
+                "{}: {:.1f} biopsies, delay {}",
+                ", ".join(option.name for option in same),
+                point[0],
+                same[0].delay,
+            ),
         )
         for point, same in texts.items()
     )
-    caption = "If he upgrades. Marks as in the schedules."
-    return Chart("Burden against delay", caption, x, y, tuple(layers), readings)
+    caption = tr("If he upgrades. Marks as in the schedules.")
+    return Chart(tr("Burden against delay"), caption, x, y, tuple(layers), readings)
 
 
 def _table(period: Surveillance, listed: list[Option]) -> Table:
     header = (
-        "Schedule",
-        "Biopsy dates",
-        "Biopsies if he\nnever upgrades",
-        "Expected biopsies\nif he upgrades",
-        "Expected delay\nif he upgrades",
+        tr("Schedule"),
+        tr("Biopsy dates"),
+        tr("Biopsies if he\nnever upgrades"),
+        tr("Expected biopsies\nif he upgrades"),
+        tr("Expected delay\nif he upgrades"),
     )
     rows = tuple(
         (
             option.name,
             _dates(period, option.schedule),
             str(len(option.schedule.times)),
-            f"{option.schedule.expected_biopsies:.1f}",
+            filled("{:.1f}", option.schedule.expected_biopsies),
             option.delay,
         )
         for option in listed
     )
     chosen = next((row for row, option in enumerate(listed) if option.chosen), None)
-    return Table("Biopsy schedules", header, rows, chosen)
+    return Table(tr("Biopsy schedules"), header, rows, chosen)
 
 
 def options(assessment: Assessment) -> Options | None:
@@ -185,20 +198,35 @@ def options(assessment: Assessment) -> Options | None:
     horizon = listed[0].schedule.times[-1]
     tests = psa_tests(period, horizon)
     notes = [
-        f"The last biopsy in each schedule ({when(period, horizon)}) marks the model's horizon, "
-        "not the end of surveillance. It is there so that the schedules can be compared.",
-        "The delay is the time from upgrading to the biopsy that finds it. The paper takes "
-        f"{counted(DELAY_LIMIT_YEARS, 'year', 'years')} as the longest delay with limited harm.",
-        "PSA tests go on every six months, whichever schedule he follows. The next is due "
-        f"{'now' if tests[0] == period.now else 'in ' + period.clock.month(tests[0])}.",
-        "Biopsies are planned at the protocol's visits, at least a year apart. A risk schedule "
-        "plans one when the risk since the one before reaches its threshold. The automatic "
-        "threshold best balances biopsies against delay.",
-        "The PRIAS protocol depends on PSA results still to come. Its dates are the most frequent "
-        f"ones, found in {per_hundred(plans.protocol_share)} of 100 simulations.",
+        tr(
+            "The last biopsy in each schedule ({}) marks the model's horizon, not the end of "
+            "surveillance. It is there so that the schedules can be compared.",
+            when(period, horizon),
+        ),
+        tr(
+            "The delay is the time from upgrading to the biopsy that finds it. The paper takes {} "
+            "as the longest delay with limited harm.",
+            counted(DELAY_LIMIT_YEARS, tr("year"), tr("years")),
+        ),
+        tr(
+            "PSA tests go on every six months, whichever schedule he follows. The next is due {}.",
+            tr("now") if tests[0] == period.now else tr("in {}", period.clock.month(tests[0])),
+        ),
+        tr(
+            "Biopsies are planned at the protocol's visits, at least a year apart. A risk schedule "
+            "plans one when the risk since the one before reaches its threshold. The automatic "
+            "threshold best balances biopsies against delay."
+        ),
+        tr(
+            "The PRIAS protocol depends on PSA results still to come. Its dates are the most "
+            "frequent ones, found in {} of 100 simulations.",
+            per_hundred(plans.protocol_share),
+        ),
     ]
     if plans.planner.visits.confirmatory is not None:
-        notes.insert(0, "Every schedule includes the confirmatory biopsy that is due at year 1.")
+        notes.insert(
+            0, tr("Every schedule includes the confirmatory biopsy that is due at year 1.")
+        )
     cautions = Cautions(tuple(assessment.schedule_cautions))
     words = (cautions, _table(period, listed), Notes(tuple(notes)))
     return Options(_timeline(assessment, listed, tests), _trade_off(listed), words)

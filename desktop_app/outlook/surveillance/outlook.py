@@ -27,13 +27,15 @@ from desktop_app.outlook.wording import (
     risk_range,
     signed,
 )
+from models.language import tr
 from models.model_file import JointModel
 from models.patient import Bound, Patient
 from models.surveillance.assessment import Assessment, assess
-from models.timeline import DAY, When
+from models.timeline import When
 from models.withheld import Withheld
 
-UNSEEN = "The model does not see this: consider a biopsy now."
+UNSEEN = tr("The model does not see this: consider a biopsy now.")
+_TOO_SOON_YEARS = 0.2  # short of the first PSA test, at three months
 
 
 def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) -> Outlook:
@@ -43,7 +45,7 @@ def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) 
 
     alerts = (
         Alert(UNSEEN, tuple(result.triggers)),
-        Alert("A biopsy is overdue.", tuple(result.overdue)),
+        Alert(tr("A biopsy is overdue."), tuple(result.overdue)),
     )
     urgent = [alert for alert in alerts if alert.reasons]
     psa, velocity, risk = (
@@ -60,12 +62,12 @@ def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) 
         parts = [*urgent, Charts((psa, risk), 180)]
         if schedules:
             timeline = Charts((schedules.chart,), 19 * len(schedules.chart.y.ticks) + 50)
-            parts += [Heading("Biopsy schedules"), timeline, *schedules.words]
+            parts += [Heading(tr("Biopsy schedules")), timeline, *schedules.words]
         parts += [
             Charts((velocity, schedules.trade_off) if schedules else (velocity,), 170),
             figures,
         ]
-    cohort = f"{model.population.cohort} cohort."
+    cohort = tr("{} cohort.", tr(model.population.cohort))
     whole = replace(
         framed(patient, result.period.patient, model, as_of, _answer(result)),
         basis=" ".join([cohort, *model.disclosures, *result.assumptions]),
@@ -78,34 +80,38 @@ def outlook(patient: Patient, model: JointModel, as_of: When, request: Request) 
 def times_told(assessment: Assessment) -> list[float]:
     period, horizon = assessment.period, float(assessment.forecast.risk.times[-1])
     ahead = dict.fromkeys([period.now, min(period.now + 1, horizon), horizon])
-    # Straight after a biopsy, his risk so far is nil and says nothing.
-    return [time for time in ahead if time > period.last_biopsy + DAY]
+    # Soon after a biopsy, his risk so far is all but nil by construction, and says nothing.
+    return [time for time in ahead if time > period.last_biopsy + _TOO_SOON_YEARS] or [horizon]
 
 
 def _answer(assessment: Assessment) -> tuple[str, str]:
     period, risk = assessment.period, assessment.forecast.risk
     if assessment.forecast.plans is None:
         return (
-            "His last biopsy found no upgrading, and he has reached the model's horizon.",
-            "Surveillance goes on. Plan his next biopsies by the clinic's own protocol.",
+            tr("His last biopsy found no upgrading, and he has reached the model's horizon."),
+            tr("Surveillance goes on. Plan his next biopsies by the clinic's own protocol."),
         )
     first, *later = times_told(assessment)
     estimate, lower, upper = risk.at(first)
-    when = "now" if first == period.now else f"in {period.clock.month(first)}"
-    headline = (
-        f"Of 100 men like you, {about(estimate)} would have a higher grade of cancer at a biopsy "
-        f"{when} ({risk_range(lower, upper)})."
+    when = tr("now") if first == period.now else tr("in {}", period.clock.month(first))
+    headline = tr(
+        "Of 100 men like you, {} would have a higher grade of cancer at a biopsy {} ({}).",
+        about(estimate),
+        when,
+        risk_range(lower, upper),
     )
     others = 1 - per_hundred(estimate) / 100
-    since = "your last biopsy" if period.last_biopsy else "the start of surveillance"
+    since = tr("your last biopsy") if period.last_biopsy else tr("the start of surveillance")
     sentences = [
-        f"{about(others).capitalize()} would not.",
-        f"This counts from {since} ({period.clock.day(period.last_biopsy)}).",
+        tr("{} would not.", about(others).capitalize()),
+        tr("This counts from {} ({}).", since, period.clock.day(period.last_biopsy)),
     ]
     for time in later:
         estimate, lower, upper = risk.at(time)
         month = period.clock.month(time)
-        sentences.append(f"By {month} it is {men(estimate)} in 100 ({risk_range(lower, upper)}).")
+        sentences.append(
+            tr("By {} it is {} in 100 ({}).", month, men(estimate), risk_range(lower, upper))
+        )
     return headline, " ".join(sentences)
 
 
@@ -113,19 +119,33 @@ def _figures(assessment: Assessment) -> tuple[Figure, ...]:
     period, kinetics, density = assessment.period, assessment.kinetics, assessment.psa_density
     last, figures = period.psa[-1], [latest_psa(period)]
     if kinetics:
-        count = f"{kinetics.results}{' exact' * (kinetics.results < len(period.psa))} results"
+        count = tr(
+            "{}{} results", kinetics.results, tr(" exact") * (kinetics.results < len(period.psa))
+        )
         figures += [
             Figure(
-                "Doubling time", doubling(kinetics.doubling_years), f"line through log of {count}"
+                tr("Doubling time"),
+                doubling(kinetics.doubling_years),
+                tr("line through log of {}", count),
             ),
             Figure(
-                "Velocity", f"{signed(kinetics.velocity)} ng/mL a year", f"line through {count}"
+                tr("Velocity"),
+                tr("{} ng/mL a year", signed(kinetics.velocity)),
+                tr("line through {}", count),
             ),
         ]
     else:
-        needs = "needs 3 results over 6 months"
-        figures += [Figure(label, "not known", needs) for label in ("Doubling time", "Velocity")]
+        needs = tr("needs 3 results over 6 months")
+        figures += [
+            Figure(label, tr("not known"), needs) for label in (tr("Doubling time"), tr("Velocity"))
+        ]
     if density is None:
-        return (*figures, Figure("PSA density", "not known", "needs the prostate volume"))
-    method = f"latest PSA in {period.patient.prostate_volume_ml:g} mL"
-    return (*figures, Figure("PSA density", f"{Bound(last.side).sign}{density:.2g} ng/mL²", method))
+        return (
+            *figures,
+            Figure(tr("PSA density"), tr("not known"), tr("needs the prostate volume")),
+        )
+    method = tr("latest PSA in {:g} mL", period.patient.prostate_volume_ml)
+    return (
+        *figures,
+        Figure(tr("PSA density"), tr("{}{:.2g} ng/mL²", Bound(last.side).sign, density), method),
+    )

@@ -24,7 +24,7 @@ from desktop_app.outlook.worklist.standing import (
 from desktop_app.records.problems import InputError
 from desktop_app.records.storage.approvals import Library
 from desktop_app.records.storage.snapshot import Snapshot
-from models.language import in_our_language
+from models.language import in_our_language, tr
 from models.model_file import ModelFile
 from models.pathway import Pathway
 from models.patient import Patient
@@ -36,7 +36,7 @@ _POLL_SECONDS = 0.05
 
 def _failure(error: Exception) -> str:
     """Without the error's text, which might quote a record."""
-    return f"His outlook could not be worked out ({type(error).__name__})."
+    return tr("His outlook could not be worked out ({}).", type(error).__name__)
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Apart:
             return cast(list[Result], pipe.recv())
         except (EOFError, OSError):
             self.close()
-            raise InputError("the work stopped early, perhaps for lack of memory") from None
+            raise InputError(tr("the work stopped early, perhaps for lack of memory")) from None
         except BaseException:
             self.close()  # or its answer would be taken for that to the next question
             raise

@@ -11,6 +11,7 @@ from desktop_app.outlook.surveillance.outlook import UNSEEN
 from desktop_app.outlook.wording import men, per_hundred
 from desktop_app.outlook.worklist.standing import Facts, Prediction
 from desktop_app.records.storage.snapshot import Snapshot
+from models.language import filled, tr
 from models.pathway import Pathway
 from models.timeline import order, spell
 
@@ -48,10 +49,10 @@ class Row:
         """In full, what the cells may cut short."""
         found = self.prediction
         if not self.has_prediction:
-            return "His risk has not been worked out yet."
+            return tr("His risk has not been worked out yet.")
         if found.risk is None:
             return found.reason
-        risk = f"Risk of {found.risk.what}: {men(found.risk.risk)} in 100."
+        risk = tr("Risk of {}: {} in 100.", found.risk.what, men(found.risk.risk))
         change = found.change.sentence if found.change else ""
         return " ".join(filter(None, [risk, change, found.basis]))
 
@@ -74,14 +75,16 @@ def _change(row: Row) -> str:
 
 
 def _overdue(row: Row) -> str:
-    tests = ["Biopsy"] * bool(row.facts.overdue_biopsy) + ["PSA"] * bool(row.facts.overdue_psa)
-    return " and ".join(tests) if row.has_facts else WAITING
+    tests = [tr("Biopsy")] * bool(row.facts.overdue_biopsy) + [tr("PSA")] * bool(
+        row.facts.overdue_psa
+    )
+    return tr(" and ").join(tests) if row.has_facts else WAITING
 
 
 def _finding(row: Row) -> str:
     if row.prediction.urgent:
-        return "Assess now"
-    return "Consider biopsy" * bool(row.prediction.triggers) if row.has_prediction else WAITING
+        return tr("Assess now")
+    return tr("Consider biopsy") * bool(row.prediction.triggers) if row.has_prediction else WAITING
 
 
 def _within_pathway(row: Row, value: float | None) -> tuple[int, float] | None:
@@ -139,40 +142,44 @@ class Column:
 
 
 NEXT_VISIT = Column(
-    "Next visit",
+    tr("Next visit"),
     lambda row: spell(row.man.next_visit) if row.man.next_visit else "",
     _visit_rank,
 )
 COLUMNS = (
-    Column("Name", lambda row: row.man.name or "No name", lambda r: r.man.name.casefold() or None),
-    Column("ID", lambda row: row.man.patient_id, _id_rank),
+    Column(
+        tr("Name"),
+        lambda row: row.man.name or tr("No name"),
+        lambda r: r.man.name.casefold() or None,
+    ),
+    Column(tr("ID"), lambda row: row.man.patient_id, _id_rank),
     NEXT_VISIT,
     Column(
-        "Pathway",
+        tr("Pathway"),
         lambda row: TITLES[row.facts.pathway] if row.facts.pathway else "",
         lambda row: _STAGE[row.facts.pathway] if row.facts.pathway else None,
     ),
-    Column("Risk in 100", _risk, _risk_rank, is_number=True),
-    Column("Risk of, or why there is none", _what, lambda row: _what(row) or None),
-    Column("Change", _change, _change_rank, is_number=True),
+    Column(tr("Risk in 100"), _risk, _risk_rank, is_number=True),
+    Column(tr("Risk of, or why there is none"), _what, lambda row: _what(row) or None),
+    Column(tr("Change"), _change, _change_rank, is_number=True),
     Column(
-        "Last PSA",
-        lambda row: str(row.facts.last_psa.psa) if row.facts.last_psa else "",
+        tr("Last PSA"),
+        lambda row: filled("{}", row.facts.last_psa.psa) if row.facts.last_psa else "",
         lambda row: row.facts.last_psa.psa.value if row.facts.last_psa else None,
         is_number=True,
     ),
     Column(
-        "PSA date",
+        tr("PSA date"),
         lambda row: spell(row.facts.last_psa.when) if row.facts.last_psa else "",
         _psa_date_rank,
     ),
     Column(
-        "Overdue",
+        tr("Overdue"),
         _overdue,
         lambda row: 2 * bool(row.facts.overdue_biopsy) + bool(row.facts.overdue_psa) or None,
         is_alert=True,
     ),
-    Column("Finding", _finding, _finding_rank, is_alert=True),
+    Column(tr("Finding"), _finding, _finding_rank, is_alert=True),
 )
 
 

@@ -72,6 +72,6 @@ def test_another_pathways_option_is_refused(run, table):
 def test_report(run, table, tmp_path, qapp):
     path, out = table(HEADER + "A,70,10,2,2,0,0"), tmp_path / "a.pdf"
     assert run("report", path, "--model", "predict-1.1", "--years", "15", "--out", out)[0] == 0
-    first = page_texts(out)[0]
+    first = page_texts(out)[1]
     assert "about 47 would be alive after 15 years" in first
     assert "Erection problems" in first

@@ -44,3 +44,7 @@ def test_a_what_if_goes_on_from_the_visit_being_replayed():
     what_if = WhatIf.proposed(patient, Pathway.SURVEILLANCE, 0.0)
     assert what_if == WhatIf(0.5, Psa(FIGURE_5[0][1]))
     assert [result.when for result in what_if.applied(patient, 0.0).psa_results] == [0, 0.5]
+
+
+def test_a_result_that_the_model_ignores_gives_no_reassurance():
+    assert latest_change(irradiated(), load_model("sene-m1"), irradiated().last_visit) is None

@@ -45,7 +45,10 @@ def test_no_two_views_differ_by_a_man(patient, year):
     table, (gain, least, most) = list(map(int, row[1:7])), counts_in(row[7])
     assert least <= gain == table[3] - table[0] <= most
     assert table[4] <= table[1]
-    pictures = [each for each in charts(found) if each.title.startswith(("Conserv", "Radical"))]
+    his_own = found.aid.messages[1].parts[1].charts
+    pictures = [
+        each for each in (*his_own, *charts(found)) if each.title.startswith(("Conserv", "Radical"))
+    ]
     bars = chart(found, "Out of 100")
     for option, expected in enumerate((table[:3], table[3:])):
         assert sum(expected) == 100

@@ -36,7 +36,7 @@ def test_the_slider_replays_each_visit(clinician, window, qtbot):
     assert clinician.outlook().as_of == earlier
     alone = outlook_of(man(FIGURE_5[:-1], dated=True), PRIAS, earlier)
     assert clinician.outlook().headline == alone.headline
-    qtbot.waitUntil(lambda: window.inputs.as_of.field.text() in window.what_if.sentence.text())
+    qtbot.waitUntil(lambda: window.inputs.as_of.field.text() in window.change.text())
     clinician.press("End")
     assert window.inputs.as_of.today.isChecked()
 
@@ -93,7 +93,7 @@ def test_a_what_if_and_its_typing_slips_end_with_their_grounds(clinician, window
     else:
         clinician.press(leave)
     assert "What if" not in clinician.outlook().headline
-    assert not window.what_if.form.isVisible()
+    assert not window.what_if.isVisible()
 
 
 def test_the_patient_view_shows_one_message_and_no_other_man(clinician, window):
@@ -102,11 +102,13 @@ def test_the_patient_view_shows_one_message_and_no_other_man(clinician, window):
     clinician.activate()
     clinician.press("F11")
     view, seen = window.patient_view, []
-    for _ in range(7):
+    for _ in range(8):
         seen.append(view.page.accessibleName())
         assert not view.page.pixmap().isNull()
         clinician.press("Right")
-    assert seen[:2] + seen[-2:] == ["Your decision", "Your numbers", *["Questions to ask"] * 2]
+    assert seen[:2] + seen[-2:] == ["Your decision", "Your numbers", *["Where this comes from"] * 2]
+    assert "not as of today" in view.page.accessibleDescription()
+    clinician.press("Ctrl+F")
     clinician.push("Show the details")
     assert window.results.isVisible()
     clinician.press("Ctrl+L")
