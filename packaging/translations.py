@@ -77,12 +77,14 @@ def write(path: Path, known: dict[str, str]) -> None:
     ElementTree.ElementTree(top).write(path, "utf-8", xml_declaration=True)
 
 
-def _places(text: str) -> set[tuple[str, str | None]]:
-    """The values that it shows. `{}` is the next, and `{1}` the second."""
-    fields = [(name, form) for _, name, form, _ in Formatter().parse(text) if name is not None]
-    if {name == "" for name, _ in fields} == {True, False}:
-        raise ValueError("a text must number all its values, or none")
-    return {(name or str(place), form) for place, (name, form) in enumerate(fields)}
+def _places(text: str) -> set[tuple[str, str | None]] | None:
+    """The values that it shows; None if it is no template."""
+    try:
+        fields = [(name, form) for _, name, form, _ in Formatter().parse(text) if name is not None]
+    except ValueError:
+        return None
+    mixed = {name == "" for name, _ in fields} == {True, False}
+    return None if mixed else {(name or str(n), form) for n, (name, form) in enumerate(fields)}
 
 
 def compiled(path: Path) -> Path:
