@@ -7,15 +7,17 @@ from functools import cached_property
 from typing import TypeVar
 
 from models.joint.likelihood import Measurement
+from models.language import english
 from models.pathway import START_OF, Pathway
 from models.patient import EventKind, Patient
 from models.period import Period, missing_start
+from models.phrase import Phrase
 from models.withheld import Withheld
 
 Own = TypeVar("Own", bound=Period)
-NOT_COVERED = "outside the model's population"
-NO_FOLLOW_UP = "no follow-up"
-JOINED_LATE = "no PSA near the start, so he may have joined late"
+NOT_COVERED = Phrase(english("outside the model's population"))
+NO_FOLLOW_UP = Phrase(english("no follow-up"))
+JOINED_LATE = Phrase(english("no PSA near the start, so he may have joined late"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +47,12 @@ def whole_period(kind: type[Own], patient: Patient, pathway: Pathway) -> Own | s
     if patient.last_visit is None:
         return NO_FOLLOW_UP
     if missing_start(patient, pathway, patient.last_visit):
-        return "no start on this pathway"
+        return Phrase(english("no start on this pathway"))
     return kind.of(patient, pathway, patient.last_visit)
 
 
 def lacking(withheld: Withheld) -> str:
-    return f"no {withheld.missing}" if withheld.missing else NOT_COVERED
+    return Phrase(english("no {}"), withheld.missing) if withheld.missing else NOT_COVERED
 
 
 def usable(period: Period, results: Iterable[Measurement], end: float) -> tuple[Measurement, ...]:

@@ -9,6 +9,7 @@ from desktop_app.outlook.content import Charts
 from desktop_app.window.chart_view import ChartRow
 from desktop_app.window.rich_text import RichText
 from desktop_app.workbench.findings import Findings
+from models.language import tr
 
 
 class FindingsView(QScrollArea):
@@ -16,7 +17,7 @@ class FindingsView(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setAccessibleName("Findings")
+        self.setAccessibleName(tr("Findings"))
 
     def say(self, message: str, is_fault: bool = False) -> None:
         self._show([markup.paragraph(message, palette.ALERT if is_fault else palette.MUTED, 14)])

@@ -15,35 +15,52 @@ from desktop_app.outlook.frame import TITLES
 from desktop_app.records.problems import InputError
 from desktop_app.records.sources.files import FORMATS
 from desktop_app.records.storage.approvals import Library
-from desktop_app.window.style import Picker
+from desktop_app.window.style import Picker, plain_label
 from desktop_app.workbench.job import Job
 from desktop_app.workbench.settings import BY_NAME, SETTINGS, STATEMENTS, UNUSED, Setting
+from models.language import english, spoken, tr
 from models.pathway import Pathway
+from models.phrase import worded
 
-_STORED, _TABLE, _RESEARCH = "The stored records", "A patient table", "The research layout"
-_OTHER_FILE = "A model file…"
+_STORED, _TABLE, _RESEARCH = (
+    english("The stored records"),
+    english("A patient table"),
+    english("The research layout"),
+)
+_OTHER_FILE = english("A model file…")
 _NAMES = {
     **{pathway.value: title for pathway, title in TITLES.items()},
-    "mixed": "Mixed model alone", "predict": "PREDICT", "new-predictor": "New predictor",
-    "desmee": "Desmée's study", "schedules": "Biopsy schedules",
-}  # fmt: skip
+    "mixed": tr("Mixed model alone"),
+    "predict": tr("PREDICT"),
+    "joint": tr("Joint"),
+    "two-stage": tr("Two-stage"),
+    "linear": tr("Linear"),
+    "quadratic": tr("Quadratic"),
+    "spline": tr("Spline"),
+    "biexponential": tr("Biexponential"),
+    "weibull": tr("Weibull"),
+    "new-predictor": tr("New predictor"),
+    "desmee": tr("Desmée's study"),
+    "schedules": tr("Biopsy schedules"),
+}
 _UNCHOSEN = {
-    "pathway": "As the model or records",
-    "study": "None: a cohort",
-    "model": "The pathway's own",
+    "pathway": tr("As the model or records"),
+    "study": tr("None: a cohort"),
+    "model": tr("The pathway's own"),
 }
 
 
 class _FileButton(QPushButton):
     def __init__(self) -> None:
-        super().__init__("Choose…")
+        super().__init__(tr("Choose…"))
         self.path: Path | None = None
         self.setMinimumWidth(80)
         self.clicked.connect(self._choose)
 
     def _choose(self) -> None:
-        kinds = f"Tables ({' '.join(f'*.{suffix}' for suffix in FORMATS)});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self, "Choose a table", "", kinds)[0]:
+        patterns = " ".join(f"*.{suffix}" for suffix in FORMATS)
+        kinds = f"{tr('Tables')} ({patterns});;{tr('All files')} (*)"
+        if name := QFileDialog.getOpenFileName(self, tr("Choose a table"), "", kinds)[0]:
             self.path = Path(name)
             self.setText(self.path.name.replace("&", "&&"))
 
@@ -55,23 +72,32 @@ class JobForm(QWidget):
         super().__init__()
         self.command, self._library, self._files = "fit", library, list[str]()
         self._form = QFormLayout(self)
-        self.source = Picker("Cohort")
-        self.source.offer([(each, each) for each in (_STORED, _TABLE, _RESEARCH)], _STORED)
+        self.source = Picker(tr("Cohort"))
+        self.source.offer([(each, tr(each)) for each in (_STORED, _TABLE, _RESEARCH)], _STORED)
         self.file, self.visits = _FileButton(), _FileButton()
-        self.statements = QCheckBox("Statements for the report")
-        for label, widget in (("Cohort", self.source), ("Men", self.file), ("Visits", self.visits)):
+        self.statements = QCheckBox(tr("Statements for the report"))
+        for label, widget in (
+            (tr("Cohort"), self.source),
+            (tr("Men"), self.file),
+            (tr("Visits"), self.visits),
+        ):
             self._form.addRow(label, widget)
         self.fields: dict[str, QWidget] = {}
         for setting in (each for each in SETTINGS if each.name != "covariance"):
             if setting.name == next(iter(STATEMENTS)):
                 self._form.addRow(self.statements)
             field = self.fields[setting.name] = self._field(setting)
-            field.setAccessibleName(setting.label)
-            field.setToolTip(setting.help[:1].upper() + setting.help[1:])
+            field.setAccessibleName(tr(setting.label))
+            tip = worded(setting.help)
+            field.setToolTip(tip[:1].upper() + tip[1:])
             if isinstance(field, QCheckBox):
                 self._form.addRow(field)
             else:
-                self._form.addRow(setting.label, field)
+                self._form.addRow(tr(setting.label), field)
+        if spoken().punctuation[0] != ".":  # where 0,5 might be meant as a half
+            self._form.addRow(
+                plain_label(tr("Here a comma separates numbers, and a half is {}.", "0.5"))
+            )
         self.source.activated.connect(self._arrange)
         self.statements.toggled.connect(self._arrange)
         self.models.activated.connect(self._choose_model)
@@ -85,17 +111,17 @@ class JobForm(QWidget):
 
     def _field(self, setting: Setting) -> QWidget:
         if setting.choices or setting.name == "model":
-            picker = Picker(setting.label)
+            picker = Picker(tr(setting.label))
             picker.setSizeAdjustPolicy(
                 Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
             )
-            options = [(c, _NAMES.get(c, c.capitalize())) for c in setting.choices]
-            picker.offer([("", _UNCHOSEN.get(setting.name, "As in the model")), *options], "")
+            options = [(c, _NAMES[c]) for c in setting.choices]
+            picker.offer([("", _UNCHOSEN.get(setting.name, tr("As in the model"))), *options], "")
             picker.activated.connect(self._arrange)
             return picker
         if not setting.metavar:
-            return QCheckBox(setting.label)
-        return QLineEdit(placeholderText=setting.example)
+            return QCheckBox(tr(setting.label))
+        return QLineEdit(placeholderText=worded(setting.example))
 
     def set_command(self, command: str) -> None:
         self.command = command
@@ -113,9 +139,8 @@ class JobForm(QWidget):
 
     def _choose_model(self) -> None:
         if self._text("model") == _OTHER_FILE:
-            name = QFileDialog.getOpenFileName(self, "Choose a model", "", "Model files (*.json)")[
-                0
-            ]
+            kinds = f"{tr('Model files')} (*.json)"
+            name = QFileDialog.getOpenFileName(self, tr("Choose a model"), "", kinds)[0]
             self._files += [name] * (bool(name) and name not in self._files)
             self._offer_models(name)
 
@@ -125,7 +150,10 @@ class JobForm(QWidget):
             m.name for each in Pathway if pathway in ("", each) for m in self._library.of(each)
         ]
         options = [("", _UNCHOSEN["model"]), *((name, name) for name in names)]
-        options += [*((file, Path(file).name) for file in self._files), (_OTHER_FILE, _OTHER_FILE)]
+        options += [
+            *((file, Path(file).name) for file in self._files),
+            (_OTHER_FILE, tr(_OTHER_FILE)),
+        ]
         self.models.offer(options, chosen if chosen in dict(options) else "")
 
     def _shown(self) -> set[str]:
@@ -153,7 +181,7 @@ class JobForm(QWidget):
         for field, visible in rows.items():
             self._form.setRowVisible(field, visible)
         self._form.labelForField(self.visits).setProperty(
-            "text", "Its table" if adding else "Visits"
+            "text", tr("Its table") if adding else tr("Visits")
         )
 
     def job(self) -> Job:
@@ -161,6 +189,6 @@ class JobForm(QWidget):
         if not self.file.isHidden() and not (
             file and (visits or self.source.currentData() != _RESEARCH)
         ):
-            raise InputError("choose the cohort's files first")
+            raise InputError(tr("choose the cohort's files first"))
         settings = {name: self._text(name) for name in self.fields if name in self._shown()}
         return Job(self.command, settings, file, visits, approved=self._library.approved)

@@ -31,19 +31,28 @@ from desktop_app.workbench.findings import Findings, save_model
 from desktop_app.workbench.job import Job
 from desktop_app.workbench.running import run_apart
 from desktop_app.workbench.settings import COMMANDS, SETTINGS
+from models.language import english, tr
 from models.progress import CancelledError
 
+_TABS = {
+    "fit": tr("Fit"),
+    "recalibrate": tr("Recalibrate"),
+    "validate": tr("Validate"),
+    "simulate": tr("Simulate"),
+}
 _INVITATIONS = {
-    "fit": "Choose a cohort and press Run, to fit a model to it and cross-validate that.",
-    "recalibrate": "Choose a cohort and a published model, and press Run to give it your own "
-    "baseline hazard. It is shown beside the model as it was, and beside a full refit.",
-    "validate": "Choose a cohort and a model, and press Run to score it.",
-    "simulate": "Choose a model, and press Run for a cohort of simulated men, or for a study.",
+    "fit": tr("Choose a cohort and press Run, to fit a model to it and cross-validate that."),
+    "recalibrate": tr(
+        "Choose a cohort and a published model, and press Run to give it your own "
+        "baseline hazard. It is shown beside the model as it was, and beside a full refit."
+    ),
+    "validate": tr("Choose a cohort and a model, and press Run to score it."),
+    "simulate": tr("Choose a model, and press Run for a cohort of simulated men, or for a study."),
 }
 
 
 def _in_the_forms_words(error: Exception) -> str:
-    labels = {setting.flag: setting.label for setting in SETTINGS}
+    labels = {setting.flag: tr(setting.label) for setting in SETTINGS}
     text = re.sub(r"^--[\w-]+", lambda flag: labels.get(flag[0], flag[0]), str(error))
     return sentence(text, capital=text.partition(" ")[0].isalpha())  # unless a file's name
 
@@ -53,26 +62,26 @@ class WorkbenchWindow(QWidget):
 
     def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle("Prostate Horizon workbench")
+        self.setWindowTitle(tr("Prostate Horizon workbench"))
         self.resize(1280, 700)
         self._store, self._tasks = store, Tasks(self)
         self._job: Job | None = None  # while it runs
         self.found: Findings | None = None
         self.tabs = QTabBar(expanding=False, drawBase=False)
-        self.tabs.setAccessibleName("Job")
+        self.tabs.setAccessibleName(tr("Job"))
         for command in COMMANDS:
-            self.tabs.addTab(command.capitalize())
+            self.tabs.addTab(_TABS[command])
         self.form, self.view, self.bar = JobForm(library(store)), FindingsView(), ProgressBar()
         self.buttons = {
             text: self._button(text, handler)
             for text, handler in (
-                ("Run", lambda: self._start(self.form.job())),
-                ("Cancel", self._tasks.cancel),
-                ("Save tables…", self._save_tables),
-                ("Save PDF…", self._save_pdf),
-                ("Save model…", self._save_model),
-                ("Approve…", self._approve),
-                ("Withdraw a model…", self._withdraw),
+                (english("Run"), lambda: self._start(self.form.job())),
+                (english("Cancel"), self._tasks.cancel),
+                (english("Save tables…"), self._save_tables),
+                (english("Save PDF…"), self._save_pdf),
+                (english("Save model…"), self._save_model),
+                (english("Approve…"), self._approve),
+                (english("Withdraw a model…"), self._withdraw),
             )
         }
         self.buttons["Run"].setShortcut(QKeySequence("Ctrl+Return"))
@@ -89,7 +98,7 @@ class WorkbenchWindow(QWidget):
             with dialogs.reporting_failure(self):
                 handler()
 
-        button = QPushButton(text)
+        button = QPushButton(tr(text))
         button.clicked.connect(pressed)
         return button
 
@@ -141,7 +150,7 @@ class WorkbenchWindow(QWidget):
 
     def _start(self, job: Job) -> None:
         self._job, self.found = job, None
-        self.view.say("Working. Consultations can go on meanwhile.")
+        self.view.say(tr("Working. Consultations can go on meanwhile."))
         self._tasks.start(partial(run_apart, job))
         self._enable()
 
@@ -154,7 +163,7 @@ class WorkbenchWindow(QWidget):
         job, self._job = self._job, None
         self._enable()
         if isinstance(error, CancelledError):
-            self.view.say("Cancelled.")
+            self.view.say(tr("Cancelled."))
             return
         self.view.say(message := _in_the_forms_words(error), is_fault=True)
         question = error.question if isinstance(error, InputError) else None
@@ -167,15 +176,19 @@ class WorkbenchWindow(QWidget):
             self._start(replace(job, options=Options(job.options.answers | {question.key: answer})))
 
     def _save_tables(self) -> None:
-        found, kinds = self.found, {"Workbook, with every table": ".xlsx"}
+        found, kinds = self.found, {tr("Workbook, with every table"): ".xlsx"}
         if found and not found.visits:
-            kinds["CSV, with the main table"] = ".csv"
-        if found and (path := dialogs.choose_file(self, "Save the tables", "findings.xlsx", kinds)):
-            wait_for(self, "Saving", lambda _: found.save_table(path))
+            kinds[tr("CSV, with the main table")] = ".csv"
+        if found and (
+            path := dialogs.choose_file(self, tr("Save the tables"), "findings.xlsx", kinds)
+        ):
+            wait_for(self, tr("Saving"), lambda _: found.save_table(path))
 
     def _save_pdf(self) -> None:
         if self.found and (
-            path := dialogs.choose_file(self, "Save the report", "findings.pdf", {"PDF": ".pdf"})
+            path := dialogs.choose_file(
+                self, tr("Save the report"), "findings.pdf", {tr("PDF"): ".pdf"}
+            )
         ):
             save_findings(path, self.found)
 
@@ -183,7 +196,7 @@ class WorkbenchWindow(QWidget):
         model = self.found.model if self.found else None
         if model and (
             path := dialogs.choose_file(
-                self, "Save the model", f"{model.name}.json", {"Model file": ".json"}
+                self, tr("Save the model"), f"{model.name}.json", {tr("Model file"): ".json"}
             )
         ):
             save_model(path, model)

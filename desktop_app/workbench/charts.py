@@ -9,8 +9,11 @@ from desktop_app.outlook import palette
 from desktop_app.outlook.axes import number_axis
 from desktop_app.outlook.chart import Axis, Chart, Layer, Line, Points, Reading, Symbol, numbers
 from desktop_app.outlook.key import Mark
+from desktop_app.workbench.findings import label
 from models.fitting.cohort import Cohort
 from models.joint.part import Array
+from models.language import filled, tr
+from models.phrase import worded
 from models.validation import scores
 from models.validation.calibration import Fifth, estimator, observed_risk
 from models.validation.curves import kaplan_meier
@@ -29,12 +32,12 @@ THRESHOLDS = np.arange(1, 81) / 100
 
 
 def marks(names: Sequence[str]) -> dict[str, Mark]:
-    return {name: Mark(name, *look) for name, look in zip(names, cycle(_LOOKS))}
+    return {name: Mark(worded(name), *look) for name, look in zip(names, cycle(_LOOKS))}
 
 
-def _axis(label: str, *values: Array | Sequence[float]) -> Axis:
+def _axis(title: str, *values: Array | Sequence[float]) -> Axis:
     every = np.concatenate([np.ravel(each) for each in values])
-    return number_axis(label, every.min(), max(every.max(), every.min() + 0.01))
+    return number_axis(title, every.min(), max(every.max(), every.min() + 0.01))
 
 
 def _series(
@@ -47,7 +50,7 @@ def _series(
 
 def _chart(title: str, caption: str, x: Axis, y: Axis, layers: Sequence[Layer]) -> Chart:
     readings = (
-        Reading(a, b, f"{x.label}: {a:.3g}. {y.label}: {b:.3g}")
+        Reading(a, b, filled("{}: {:.3g}. {}: {:.3g}", x.label, a, y.label, b))
         for layer in layers
         if isinstance(layer, Points) and layer.size > 4
         for a, b in zip(layer.x, layer.y, strict=True)
@@ -62,10 +65,10 @@ def over_time(found: Mapping[Mark, Overall], method: str, unit: str) -> Chart:
     ]
     for mark, each in found.items():
         layers += _series(mark, each.times, each.predicted, 3)
-    risks = _axis("Risk", longest.observed, *(each.predicted for each in found.values()))
-    title = (longest.outcome or "mean risk over time").capitalize()
+    risks = _axis(tr("Risk"), longest.observed, *(each.predicted for each in found.values()))
+    title = label(longest.outcome) or tr("Mean risk over time")
     return _chart(
-        title, f"Dashed: observed, by {method}.", _axis(unit, longest.times), risks, layers
+        title, tr("Dashed: observed, by {}.", method), _axis(unit, longest.times), risks, layers
     )
 
 
@@ -83,19 +86,19 @@ def by_fifths(title: str, found: Mapping[Mark, Sequence[Fifth]], method: str) ->
             for x in (p, o, *(interval or ()))
         ),
     ]
-    x, y = _axis("Predicted risk", ends), _axis("Observed risk", ends)
+    x, y = _axis(tr("Predicted risk"), ends), _axis(tr("Observed risk"), ends)
     layers: list[Layer] = [Line((0, x.high), (0, x.high), palette.FAINT, 1, dashed=True)]
     for mark, each in known.items():
         layers += [Line((p, p), interval, mark.colour, 1) for p, _, interval in each if interval]
         layers += _series(mark, [p for p, _, _ in each], [o for _, o, _ in each])
-    return _chart(title, f"By fifths of risk, against {method}.", x, y, layers)
+    return _chart(title, tr("By fifths of risk, against {}.", method), x, y, layers)
 
 
 def decision_curves(title: str, found: Mapping[Mark, Judged]) -> Chart:
     status = next(each.status for each in found.values() if each.status)
     prevalence = float(status.cases.mean())
     thresholds = THRESHOLDS[: int(np.clip(np.ceil(prevalence * 30), 2, 8)) * 10]
-    y = _axis("Net benefit", [0, prevalence])
+    y = _axis(tr("Net benefit"), [0, prevalence])
 
     def curve(risks: Array, own: scores.Status) -> Array:
         return np.maximum(scores.net_benefit(risks, own, thresholds), -y.high)
@@ -104,8 +107,8 @@ def decision_curves(title: str, found: Mapping[Mark, Judged]) -> Chart:
     layers: list[Layer] = [Line(numbers(thresholds), for_all, palette.INK, 1, dashed=True)]
     for mark, each in found.items():
         layers += _series(mark, thresholds, curve(each.risks, each.status or status), 8)
-    caption = "Dashed: acting for every man. Zero: for none."
-    return _chart(title, caption, _axis("Threshold of risk", [0], thresholds), y, layers)
+    caption = tr("Dashed: acting for every man. Zero: for none.")
+    return _chart(title, caption, _axis(tr("Threshold of risk"), [0], thresholds), y, layers)
 
 
 def by_landmark(
@@ -124,10 +127,12 @@ def by_landmark(
         layers += _series(mark, times, [score.estimate for score in own])
         landmarks += times
         ends += [end for score in own for end in score.interval]
-    x = _axis(f"Landmark ({unit.lower()})", landmarks)
+    x = _axis(tr("Landmark ({})", unit), landmarks)
     margin = (x.high - x.low) / 30
     x = Axis(x.label, x.low - margin, x.high + margin, x.ticks)
-    return _chart(f"{title} by landmark", "With 95% intervals.", x, _axis(title, ends), layers)
+    return _chart(
+        tr("{} by landmark", title), tr("With 95% intervals."), x, _axis(title, ends), layers
+    )
 
 
 def _scatter(title: str, labels: tuple[str, str], x: Array, y: Array) -> Chart:
@@ -142,16 +147,16 @@ def _scatter(title: str, labels: tuple[str, str], x: Array, y: Array) -> Chart:
         Line((across.low, across.high), (0, 0), palette.FAINT, 1, dashed=True),
         Line(centres, means, palette.INK),
     ]
-    caption = "The line joins the means." + f" {_MOST_POINTS} points are drawn." * (
-        len(x) > _MOST_POINTS
-    )
+    caption = tr("The line joins the means.")
+    if len(x) > _MOST_POINTS:
+        caption += " " + tr("{} points are drawn.", _MOST_POINTS)
     return _chart(title, caption, across, up, layers)
 
 
 def marker_residuals(found: Residuals, unit: str) -> list[Chart]:
     return [
-        _scatter("Individual weighted residuals", (label, "Residual"), x, found.weighted)
-        for label, x in ((unit, found.visit_times), ("Fitted value", found.fitted))
+        _scatter(tr("Individual weighted residuals"), (across, tr("Residual")), x, found.weighted)
+        for across, x in ((unit, found.visit_times), (tr("Fitted value"), found.fitted))
     ]
 
 
@@ -159,28 +164,28 @@ def event_residuals(found: Residuals, cohort: Cohort) -> list[Chart]:
     steps = kaplan_meier(found.cox_snell, cohort.events)
     met = np.linspace(0, np.quantile(found.cox_snell, 0.98), 60)
     hazard = -np.log(np.maximum(steps.at(met), 1e-3))
-    x = _axis("Residual", met)
+    x = _axis(tr("Residual"), met)
     layers = [
         Line((0, x.high), (0, x.high), palette.FAINT, 1, True),
         Line(numbers(met), numbers(hazard), palette.BLUE),
     ]
     caption = (
-        "Only a rough guide between biopsies."
+        tr("Only a rough guide between biopsies.")
         if cohort.is_interval_censored
-        else "A good fit follows the diagonal."
+        else tr("A good fit follows the diagonal.")
     )
     men = np.flatnonzero(np.isfinite(found.first_fitted))
     return [
         _chart(
-            "Cox-Snell residuals",
+            tr("Cox-Snell residuals"),
             caption,
             x,
-            _axis("Its cumulative hazard", hazard, [x.high]),
+            _axis(tr("Its cumulative hazard"), hazard, [x.high]),
             layers,
         ),
         _scatter(
-            "Martingale residuals",
-            ("Fitted value at first visit", "Residual"),
+            tr("Martingale residuals"),
+            (tr("Fitted value at first visit"), tr("Residual")),
             found.first_fitted[men],
             (cohort.events - found.cox_snell)[men],
         ),
@@ -193,8 +198,10 @@ def trade_off(found: Mapping[str, tuple[float, float]]) -> Chart:
     layers = [
         layer for mark, a, b in zip(looks, x, y, strict=True) for layer in _series(mark, [a], [b])
     ]
-    axes = _axis("Mean biopsies", [1], x + 0.2), _axis("Mean delay (years)", [0], y * 1.1)
-    return _chart("Biopsies against delay", "Lower and further left is better.", *axes, layers)
+    axes = _axis(tr("Mean biopsies"), [1], x + 0.2), _axis(tr("Mean delay (years)"), [0], y * 1.1)
+    return _chart(
+        tr("Biopsies against delay"), tr("Lower and further left is better."), *axes, layers
+    )
 
 
 def mean_survival(found: Residuals, cohort: Cohort, unit: str) -> Chart:
@@ -203,7 +210,11 @@ def mean_survival(found: Residuals, cohort: Cohort, unit: str) -> Chart:
         Line(times, numbers(observed), palette.INK, dashed=True),
         Line(times, numbers(found.mean_survival), palette.BLUE),
     ]
-    y = _axis("Free of the event", observed, found.mean_survival, [1])
+    y = _axis(tr("Free of the event"), observed, found.mean_survival, [1])
     return _chart(
-        "Mean survival", f"Dashed: observed, by {estimator(cohort)}.", _axis(unit, times), y, layers
+        tr("Mean survival"),
+        tr("Dashed: observed, by {}.", estimator(cohort)),
+        _axis(unit, times),
+        y,
+        layers,
     )

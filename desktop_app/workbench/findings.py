@@ -9,18 +9,39 @@ from desktop_app.outlook.chart import Chart
 from desktop_app.outlook.content import Charts, Heading, Notes, Prose, Table, Words
 from desktop_app.outlook.key import Mark, key
 from desktop_app.records.files import FIRST_SHEET, Cell, replacing, write_table, write_workbook
+from models.language import english, filled, spoken, tr
 from models.model_file import ModelFile
+from models.phrase import Phrase, worded
 
 _CHART_HEIGHT = 190
 _MOST_ROWS_SHOWN = 150
-_FACTS = {"psa": "PSA", "t_stage": "T stage", "eqd2": "dose", "brca": "BRCA"}
+_FACTS = {
+    "psa": english("PSA"), "t_stage": english("T stage"), "eqd2": english("dose"),
+    "brca": english("BRCA"), "age": english("age"), "grade_group": english("grade group"),
+    "comorbidity": english("comorbidity"),
+    "positive_cores_percent": english("positive cores percent"),
+}  # fmt: skip
+# Of the columns that are both exported and shown.
 _LABELS = {
-    "se": "Standard error",
+    "se": tr("Standard error"),
     "p": "p",
-    "auc": "AUC",
-    "aic": "AIC",
-    "bic": "BIC",
-    "epoce": "EPOCE",
+    "auc": tr("AUC"),
+    "aic": tr("AIC"),
+    "bic": tr("BIC"),
+    "epoce": tr("EPOCE"),
+    "parameter": tr("Parameter"),
+    "estimate": tr("Estimate"),
+    "step": tr("Step"),
+    "count": tr("Count"),
+    "cohort": tr("Cohort"),
+    "men": tr("Men"),
+    "events": tr("Events"),
+    "age": tr("Age"),
+    "follow-up": tr("Follow-up"),
+    "fact": tr("Fact"),
+    "exponent": tr("Exponent"),
+    "delay": tr("Delay"),
+    "log_likelihood": tr("Log likelihood"),
 }
 
 
@@ -32,33 +53,34 @@ class Sheet:
 
 def figure(cell: Cell, digits: int = 3) -> str:
     if cell is None or isinstance(cell, str):
-        return cell or ""
+        return worded(cell or "")
     if isinstance(cell, int) or not math.isfinite(cell):
-        return f"{cell:,}"
-    text = f"{cell:,.1f}".removesuffix(".0") if abs(cell) >= 100 else f"{cell:.{digits}g}"
-    return text.replace("-", "−")
+        return filled("{:,}", cell)
+    text = format(cell, ",.1f").removesuffix(".0") if abs(cell) >= 100 else f"{cell:.{digits}g}"
+    return spoken().punctuated(text).replace("-", "−")
 
 
 def with_interval(estimate: float | None, interval: Sequence[float] | None, places: int = 2) -> str:
     if estimate is None:
-        return "not known"
+        return tr("not known")
     shown = [
-        f"{round(x, places) + 0.0:.{places}f}".replace("-", "−")
+        spoken().punctuated(f"{round(x, places) + 0.0:.{places}f}").replace("-", "−")
         for x in (estimate, *(interval or ()))
     ]
-    return "{} ({} to {})".format(*shown) if interval else shown[0]
+    return tr("{} ({} to {})", *shown) if interval else shown[0]
 
 
 def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.2g}"
+    return filled("< {}", 0.001) if p < 0.001 else filled("{:.2g}", p)
 
 
 def fact_name(fact: str) -> str:
-    return _FACTS.get(fact, fact.replace("_", " "))
+    return Phrase(_FACTS[fact]) if fact in _FACTS else fact.replace("_", " ")
 
 
 def label(name: str) -> str:
-    return _LABELS.get(name) or (name[:1].upper() + name[1:]).replace("_", " ")
+    text = worded(name)
+    return _LABELS.get(name) or (text[:1].upper() + text[1:]).replace("_", " ")
 
 
 @dataclass
@@ -91,7 +113,9 @@ class Findings:
         if cells:
             self.parts.append(Table("", tuple(map(label, header)), tuple(cells[:_MOST_ROWS_SHOWN])))
         if len(cells) > _MOST_ROWS_SHOWN:
-            self.footnote(f"The workbook has the other {len(cells) - _MOST_ROWS_SHOWN:,} rows.")
+            self.footnote(
+                tr("The workbook has the other {:,} rows.", len(cells) - _MOST_ROWS_SHOWN)
+            )
 
     def tabulate(
         self, title: str, header: Sequence[str], rows: Iterable[Sequence[Cell]], shown: bool = True
@@ -108,7 +132,7 @@ class Findings:
             self.parts.append(key(marks))
 
     def save_table(self, path: Path) -> None:
-        """A workbook gets every table, and the text."""
+        """A workbook gets every table in English, and the text as it is shown."""
         if path.suffix.lower() != ".xlsx":
             write_table(path, self.table.header, self.table.rows)
             return

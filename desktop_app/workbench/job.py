@@ -12,6 +12,7 @@ from desktop_app.records.problems import InputError, Options, quoted
 from desktop_app.workbench.settings import BY_NAME
 from models.catalogue import load_for_research
 from models.fitting.design import LINKS, Design
+from models.language import spoken, tr
 from models.model_file import ModelFile
 
 _MOST_LISTED = 30
@@ -42,7 +43,7 @@ class Job:
         parts = (self.text(name) if text is None else text).split(",")
         found = tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
         if len(found) > _MOST_LISTED:
-            raise self.error(name, f"give {_MOST_LISTED} at most")
+            raise self.error(name, tr("give {} at most", _MOST_LISTED))
         return found
 
     def numbers(self, name: str, low: float, high: float, whole: bool = False) -> tuple[float, ...]:
@@ -56,12 +57,11 @@ class Job:
             raise error.at(BY_NAME[name].flag) from None
 
     def count(self, name: str, low: int, high: int, usual: int) -> int:
-        if not re.fullmatch(
-            r"\d{0,10}", text := re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", self.text(name))
-        ):
-            raise self.error(name, f"{quoted(text)} is not a whole number")
+        grouping = rf"(?<=\d)[, {re.escape(spoken().punctuation[1])}](?=\d{{3}}\b)"
+        if not re.fullmatch(r"\d{0,10}", text := re.sub(grouping, "", self.text(name))):
+            raise self.error(name, tr("{} is not a whole number", quoted(text)))
         if not low <= (count := int(text or usual)) <= high:
-            raise self.error(name, f"give a number from {low:,} to {high:,}")
+            raise self.error(name, tr("give a number from {:,} to {:,}", low, high))
         return count
 
     def date(self, name: str) -> datetime.date | None:
@@ -79,7 +79,7 @@ class Job:
     def new_name(self, base: ModelFile | None) -> str:
         name = self.text("name") or (f"{base.name}-local" if base else "local")
         if not re.fullmatch(r"\w[\w. -]{0,59}", name):
-            raise self.error("name", "use up to 60 letters, digits, spaces, dots and hyphens")
+            raise self.error("name", tr("use up to 60 letters, digits, spaces, dots and hyphens"))
         return name
 
     def covariates(self, name: str, text: str | None = None) -> tuple[str, ...]:
@@ -88,16 +88,18 @@ class Job:
     def design(self) -> Design:
         links = tuple(word.lower() for word in self.words("link"))
         for name in set(links) - LINKS.keys():
-            raise self.error("link", f"{quoted(name)} is not one of {', '.join(LINKS)}")
+            raise self.error("link", tr("{} is not one of {}", quoted(name), ", ".join(LINKS)))
         if len(links) > 1 and any(name.startswith("m") for name in links):
-            raise self.error("link", "each of Sene's links stands alone")
+            raise self.error("link", tr("each of Sene's links stands alone"))
         errors = re.fullmatch(
             r"|normal|t ?\(?([1-9]\d?(?:\.\d+)?)?\)?", self.text("errors").lower()
         )
         if errors is None:
-            raise self.error("errors", "give normal, or t with its degrees of freedom, such as t3")
+            raise self.error(
+                "errors", tr("give {}, or t with its degrees of freedom, such as t3", "normal")
+            )
         if self.text("trajectory") != "spline":
-            self.refuse("this is for a spline", "trajectory_knots")
+            self.refuse(tr("this is for a spline"), "trajectory_knots")
         phases = self.text("trajectory_covariates").split("/")
         return Design(
             trajectory=self.text("trajectory") or None,

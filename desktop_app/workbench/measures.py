@@ -10,13 +10,16 @@ from desktop_app.workbench.findings import fact_name
 from desktop_app.workbench.scoring import Scored
 from models.causes import RADICAL
 from models.fitting.cohort import Cohort
-from models.fitting.comparison import centres_of
+from models.fitting.comparison import centres_of, cohort_name
+from models.language import english
+from models.phrase import Phrase
 from models.validation import calibration, scores
 from models.validation.calibration import Count, Groups
 from models.validation.judged import Judged, is_estimable, on_equal_terms
 from models.validation.scores import Score, Status
 
 RISK_GROUPS = {"eau": "EAU", "nccn": "NCCN", "capra": "CAPRA", "cambridge": "Cambridge"}
+_ALL, _TREATMENT = Phrase(english("all")), Phrase(english("treatment"))
 _BANDS = {"age": (60, 70, 80), "psa": (10, 20, 50), "t_stage": (2, 3), "grade_group": (2, 3, 4, 5)}
 _BOUNDED = (
     "auc",
@@ -32,8 +35,12 @@ _BOUNDED = (
 def window_name(scenario: str, landmark: float | None, horizon: float | None) -> str:
     if horizon is None:
         return scenario
-    span = f"next {horizon:g}" if landmark is None else f"{landmark:g} to {landmark + horizon:g}"
-    return f"{span}, {scenario}" if scenario else span
+    span = (
+        Phrase(english("next {:g}"), horizon)
+        if landmark is None
+        else Phrase(english("{:g} to {:g}"), landmark, landmark + horizon)
+    )
+    return Phrase("{}, {}", span, scenario) if scenario else span
 
 
 class Measure(NamedTuple):
@@ -71,9 +78,12 @@ def subgroups(cohort: Cohort, is_clinical: bool) -> dict[str, Groups]:
         name = fact_name(fact)
         levels = np.unique(values[~np.isnan(values)])
         if fact == RADICAL and is_clinical:
-            found["treatment"] = {"conservative": values == 0, "radical": values == 1}
+            found[_TREATMENT] = {
+                Phrase(english("conservative")): values == 0,
+                Phrase(english("radical")): values == 1,
+            }
         elif len(levels) == 2 and (fact in ("comorbidity", "brca") or not is_clinical):
-            found[name] = {f"{name} {level:g}": values == level for level in levels}
+            found[name] = {Phrase("{} {:g}", name, level): values == level for level in levels}
         elif len(levels) > 1 and (fact in _BANDS or not is_clinical):
             cuts = _BANDS[fact] if is_clinical else np.unique(np.quantile(levels, [1 / 3, 2 / 3]))
             found[name] = {
@@ -82,16 +92,20 @@ def subgroups(cohort: Cohort, is_clinical: bool) -> dict[str, Groups]:
                 for low, high in pairwise([-np.inf, *cuts, np.inf])
             }
     if len(centres := centres_of(cohort)) > 1:
-        found["cohort"] = {f"cohort {name}": cohort.centres == name for name in centres}
+        found[Phrase(english("cohort"))] = {
+            cohort_name(name): cohort.centres == name for name in centres
+        }
     return found
 
 
 def _band(name: str, low: float, high: float, is_whole: bool) -> str:
     if high == np.inf:
-        return f"{name} {low:.4g} or more"
+        return Phrase(english("{} {:.4g} or more"), name, low)
     if is_whole:
-        return f"{name} {high - 1:g}"
-    return f"{name} under {high:.4g}" if low == -np.inf else f"{name} {low:.4g} to under {high:.4g}"
+        return Phrase("{} {:g}", name, high - 1)
+    if low == -np.inf:
+        return Phrase(english("{} under {:.4g}"), name, high)
+    return Phrase(english("{} {:.4g} to under {:.4g}"), name, low, high)
 
 
 def _counted(row: Measure, found: Sequence[Count], grouping: str) -> Iterator[Measure]:
@@ -135,7 +149,7 @@ def _of_a_window(name: str, judged: Judged) -> Iterator[Measure]:
         yield own._replace(
             measure="observed_risk", estimate=fifth.observed, lower=lower, upper=upper
         )
-    yield from _counted(row, [fifth.count for fifth in fifths], "fifths")
+    yield from _counted(row, [fifth.count for fifth in fifths], Phrase(english("fifths")))
     for fact, system in RISK_GROUPS.items():
         groups = judged.outcomes.facts.get(fact)
         if groups is not None and judged.scores and judged.struck[known := ~np.isnan(groups)].any():
@@ -149,9 +163,10 @@ def _of_a_window(name: str, judged: Judged) -> Iterator[Measure]:
 
 def _by_subgroup(scored: Scored, cohort: Cohort, groupings: dict[str, Groups]) -> Iterator[Measure]:
     found, main = scored.validation, scored.validation.main
+    everyone: Groups = {_ALL: np.full(len(cohort), True)}
     for overall in found.overall:
         row = Measure(scored.name, "", overall.outcome)
-        for grouping, groups in {"all": {"all": np.full(len(cohort), True)}, **groupings}.items():
+        for grouping, groups in {_ALL: everyone, **groupings}.items():
             yield from _counted(
                 row, calibration.counts(groups, overall.struck, overall.expected), grouping
             )
@@ -159,19 +174,19 @@ def _by_subgroup(scored: Scored, cohort: Cohort, groupings: dict[str, Groups]) -
             treated, struck = after > 0, overall.struck
             phases = [
                 Count(
-                    "before hormones",
+                    Phrase(english("before hormones")),
                     len(cohort),
                     int(struck[~treated].sum()),
                     float((overall.expected - after).sum()),
                 ),
                 Count(
-                    "on hormones",
+                    Phrase(english("on hormones")),
                     int(treated.sum()),
                     int(struck[treated].sum()),
                     float(after.sum()),
                 ),
             ]
-            yield from _counted(row, phases, "treatment")
+            yield from _counted(row, phases, _TREATMENT)
     if main and main.status:
         for name, men in (group for groups in groupings.values() for group in groups.items()):
             own = men[main.men]

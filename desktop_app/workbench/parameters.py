@@ -12,6 +12,8 @@ from models.fitting.cohort import Cohort
 from models.fitting.design import WEIBULL
 from models.fitting.estimates import Z_95, Estimates, two_sided
 from models.fitting.maximum import Fit
+from models.language import tr
+from models.phrase import worded
 
 COMPARED = ("parameter", "estimate", "se", "model", "cohort", "hazard_ratio", "lower", "upper", "p")
 
@@ -30,6 +32,11 @@ def as_reported(fit: Fit) -> Estimates:
     return replace(
         found, names=names, values=values, covariance=jacobian @ found.covariance @ jacobian.T
     )
+
+
+def knots_of(part: object) -> str:
+    """As they would be typed, in any language."""
+    return ", ".join(format(knot, ".6g") for knot in getattr(part, "knots", ()))
 
 
 def criteria(found: Estimates, cohort: Cohort) -> dict[str, float]:
@@ -85,12 +92,19 @@ def show_estimates(
             ]
         )
     columns = zip(
-        ("parameter", "estimate", "se", "hazard ratio", "p"), zip(*rows, strict=True), strict=False
+        ("parameter", "estimate", "se", tr("Hazard ratio"), "p"),
+        zip(*rows, strict=True),
+        strict=False,
     )
-    filled = {name: cells for name, cells in columns if any(c not in (None, "") for c in cells)}
-    out.show(list(filled), zip(*filled.values(), strict=True))
+    used = {name: cells for name, cells in columns if any(c not in (None, "") for c in cells)}
+    out.show(list(used), zip(*used.values(), strict=True))
     out.footnote(
-        f"Log-likelihood {found.log_likelihood:,.2f}, AIC {found.aic:,.1f}, BIC {found.bic:,.1f}."
+        tr(
+            "Log-likelihood {:,.2f}, AIC {:,.1f}, BIC {:,.1f}.",
+            found.log_likelihood,
+            found.aic,
+            found.bic,
+        )
     )
     covariances = (
         [name, *row] for name, row in zip(found.names, found.covariance.tolist(), strict=True)
@@ -107,7 +121,7 @@ def show_side_by_side(out: Findings, fits: Mapping[str, Estimates | str], as_rat
             stars = "**" if p < 0.001 else "*" if p < 0.05 else ""
             ratio, lower, upper = map(figure, _ratios(estimate, error))
             text = (
-                f"{ratio}{stars} ({lower} to {upper})"
+                tr("{}{} ({} to {})", ratio, stars, lower, upper)
                 if as_ratios
                 else f"{figure(estimate)}{stars} ({figure(error, 2)})"
             )
@@ -118,10 +132,11 @@ def show_side_by_side(out: Findings, fits: Mapping[str, Estimates | str], as_rat
         rows = ([name, *(own.get(centre, "") for centre in some)] for name, own in cells.items())
         out.show(["parameter", *some], (row for row in rows if any(row[1:])))
     out.footnote(
-        ("Hazard ratios, with 95% intervals." if as_ratios else "With standard errors.")
-        + " Wald tests: * p < 0.05, ** p < 0.001.",
+        (tr("Hazard ratios, with 95% intervals.") if as_ratios else tr("With standard errors."))
+        + " "
+        + tr("Wald tests: * p < {}, ** p < {}.", 0.05, 0.001),
         *(
-            f"No fit to {centre}: {found}."
+            tr("No fit to {}: {}.", worded(centre), found)
             for centre, found in fits.items()
             if isinstance(found, str)
         ),

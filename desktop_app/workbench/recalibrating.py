@@ -4,7 +4,7 @@ from desktop_app.workbench import refitting
 from desktop_app.workbench.findings import Findings, Sheet
 from desktop_app.workbench.job import Job
 from desktop_app.workbench.measures import Measure
-from desktop_app.workbench.parameters import show_estimates
+from desktop_app.workbench.parameters import knots_of, show_estimates
 from desktop_app.workbench.sample import Sample, sample_for
 from desktop_app.workbench.scoring import Scored, score
 from desktop_app.workbench.validating import begin, conclude
@@ -12,10 +12,16 @@ from models.fitting.by_cause import fit_causes
 from models.fitting.cohort import FitError
 from models.fitting.maximum import fit_joint
 from models.fitting.two_stage import fit_two_stage
+from models.language import english, tr
 from models.model_file import JointModel, ModelFile
+from models.phrase import Phrase
 from models.progress import Progress
 
-AFTER, BEFORE, REFIT = "recalibrated", "before", "refitted"
+AFTER, BEFORE, REFIT = (
+    Phrase(english("recalibrated")),
+    Phrase(english("before")),
+    Phrase(english("refitted")),
+)
 
 
 def _refit(job: Job, sample: Sample, base: ModelFile, progress: Progress) -> Scored:
@@ -37,12 +43,14 @@ def _refit(job: Job, sample: Sample, base: ModelFile, progress: Progress) -> Sco
 def recalibrate(job: Job, progress: Progress) -> Findings:
     sample = sample_for(job, [job.model(job.text("model"))] if job.text("model") else [], progress)
     if (base := sample.base) is None:
-        raise job.error("model", "name the model to recalibrate")
+        raise job.error("model", tr("name the model to recalibrate"))
     if base.is_local:
         # Its other parameters may have seen these men, which the cross-validation would miss.
-        raise job.error("model", f"{base.name} was fitted locally; start from a published model")
+        raise job.error(
+            "model", tr("{} was fitted locally; start from a published model", base.name)
+        )
     model, fit = refitting.recalibrated(job, sample, base, job.new_name(base), progress)
-    out = begin(f"Recalibration of {base.name}", job, sample)
+    out = begin(tr("Recalibration of {}", base.name), job, sample)
     models = [
         score(job, sample, model, progress, AFTER, fit),
         score(job, sample, base, progress, BEFORE),
@@ -50,12 +58,15 @@ def recalibrate(job: Job, progress: Progress) -> Findings:
     try:
         models += [] if job.text("no_refit") else [_refit(job, sample, base, progress)]
     except FitError as error:
-        out.notes.append(f"There is no full refit: {error}.")
+        out.notes.append(tr("There is no full refit: {}.", error))
 
-    out.heading("The new baseline hazard (TRIPOD+AI 12f, 24)")
+    out.heading(tr("The new baseline hazard (TRIPOD+AI 12f, 24)"))
     out.say(
-        f"Every other parameter is as in {base.name}. The new model reaches to "
-        f"{model.horizon_years:g} years."
+        tr(
+            "Every other parameter is as in {}. The new model reaches to {:g} years.",
+            base.name,
+            model.horizon_years,
+        )
     )
     rows = [
         Measure(AFTER, "parameter", group=name, estimate=model.values[name])
@@ -63,10 +74,8 @@ def recalibrate(job: Job, progress: Progress) -> Findings:
     ]
     if fit:
         show_estimates(out, fit.estimates, set(), set(), "Covariance")
-        if knots := getattr(fit.layout.structure.baseline, "knots", None):
-            out.notes.append(
-                f"The baseline's knots are {', '.join(f'{knot:.6g}' for knot in knots)}."
-            )
+        if knots := knots_of(fit.layout.structure.baseline):
+            out.notes.append(tr("The baseline's knots are {}.", knots))
     else:
         out.show(("parameter", "estimate"), ((row.group, row.estimate) for row in rows))
     table = conclude(out, job, sample, models)

@@ -17,6 +17,7 @@ from models.fitting.local import Local
 from models.fitting.maximum import Fit, fit_baseline
 from models.fitting.two_stage import TwoStage
 from models.joint.structure import Structure
+from models.language import tr
 from models.model_file import FACTS, DiagnosisModel, JointModel, ModelFile
 from models.pathway import Pathway
 from models.progress import Progress
@@ -39,12 +40,12 @@ def set_up(sample: Sample, design: Design) -> Setup:
     base, cohort = sample.base if isinstance(sample.base, JointModel) else None, sample.cohort
     structure = structure_for(design, cohort, base.structure if base else PLAIN)
     if structure.baseline.kind == "weibull" and design.knots:
-        raise InputError("this is for a spline", place="--knots")
+        raise InputError(tr("this is for a spline"), place="--knots")
     in_years = structure.markers["psa"].trajectory.kind in ("two_phase", "biexponential")
     if (
         in_years or any(link.kind == "area" for link in structure.links)
     ) and cohort.times.max() > _MOST_YEARS:
-        raise FitError("for this trajectory or link, times must be years")
+        raise FitError(tr("for this trajectory or link, times must be years"))
     if not structure.is_linear and not (base and not base.structure.is_linear):
         base = _published(Pathway.METASTATIC)
     known = carried_over(base.structure, base.values, structure) if base else {}
@@ -80,7 +81,7 @@ def two_stage_file(name: str, sample: Sample, setup: Setup, found: TwoStage) -> 
         or not setup.structure.facts <= FACTS[sample.pathway]
     ):
         raise FitError(
-            "only the radiotherapy pathway, with its own covariates, uses a two-stage model"
+            tr("only the radiotherapy pathway, with its own covariates, uses a two-stage model")
         )
     spread = local.baseline_uncertainty(found.baseline, found.cox.names, found.cox.covariance)
     return _local(name, sample, setup.cohort).model(
@@ -106,7 +107,7 @@ def recalibrated(
     job: Job, sample: Sample, base: ModelFile, name: str, progress: Progress
 ) -> tuple[ModelFile, Fit | None]:
     if isinstance(base, DiagnosisModel):
-        job.refuse("the models at diagnosis choose their own", "baseline", "knots")
+        job.refuse(tr("the models at diagnosis choose their own"), "baseline", "knots")
         cohort = sample.cohort.censored_at(base.horizon_years)
         return causes_file(
             name, sample, recalibrate_causes(base.structure, base.values, cohort)
@@ -115,7 +116,7 @@ def recalibrated(
     cohort, design = sample.cohort.as_seen_by(base.structure), job.design()
     baseline = baseline_for(design, cohort, base.structure)
     if baseline.kind == "weibull":
-        job.refuse("this is for a spline", "knots")
+        job.refuse(tr("this is for a spline"), "knots")
     structure = base.structure.model_copy(update={"baseline": baseline})
     fit = fit_baseline(structure, cohort, base.values, base.plug_in, progress)
     was, old = base.uncertainty, base.structure.baseline.parameter_names()

@@ -12,6 +12,7 @@ from desktop_app.workbench.findings import Findings
 from desktop_app.workbench.job import Job
 from models.catalogue import ModelError
 from models.fitting.cohort import FitError
+from models.language import in_our_language, tr
 from models.progress import Progress
 
 _REPORT_EVERY = 0.05  # seconds
@@ -44,7 +45,9 @@ def _serve(job: Job, pipe: Connection) -> None:
         except (InputError, ModelError, StoreError) as error:
             pipe.send(error)
         except Exception as error:  # its text might quote a record
-            pipe.send(InputError(f"the work failed ({type(error).__name__}); nothing was changed"))
+            pipe.send(
+                InputError(tr("the work failed ({}); nothing was changed", type(error).__name__))
+            )
 
 
 def run_apart(job: Job, progress: Progress) -> Findings:
@@ -52,8 +55,8 @@ def run_apart(job: Job, progress: Progress) -> Findings:
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     process, state = (
-        context.Process(target=_serve, args=(job, sender), daemon=True),
-        ("Starting", 0.0),
+        context.Process(target=in_our_language(_serve), args=(job, sender), daemon=True),
+        (tr("Starting"), 0.0),
     )
     with closing(sender):
         process.start()
@@ -68,7 +71,9 @@ def run_apart(job: Job, progress: Progress) -> Findings:
                     raise message
                 state = message
     except EOFError:
-        raise InputError("the work stopped before its end, perhaps for lack of memory") from None
+        raise InputError(
+            tr("the work stopped before its end, perhaps for lack of memory")
+        ) from None
     finally:
         process.kill()
         process.join()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from desktop_app.records.problems import InputError, quoted
+from desktop_app.records.problems import InputError, place_in_words, quoted
 from desktop_app.records.reader import read_file
 from desktop_app.records.research import read_cohort
 from desktop_app.records.storage.location import existing_store
@@ -18,9 +18,11 @@ from models.catalogue import DEFAULT_MODELS, load_model
 from models.fitting.cohort import Cohort, Mask, Places
 from models.follow_up import Followed
 from models.joint.part import Array
+from models.language import english, filled, tr
 from models.model_file import ModelFile, ResearchModel
 from models.pathway import Pathway
 from models.patient import Patient
+from models.phrase import Phrase, worded
 from models.progress import Progress, watched
 from models.validation.forecasts import Forecasts
 from models.validation.landmarks import Guard
@@ -42,7 +44,15 @@ class Sample:
 
     @property
     def unit(self) -> str:
-        return "Years" if self.pathway else "Time"
+        return tr("Years") if self.pathway else tr("Time")
+
+    @property
+    def unit_in_a_sentence(self) -> str:
+        return tr("years") if self.pathway else tr("time")
+
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.notes, *[tr("Left out: {}.", _reasons(self.left_out))] * bool(self.left_out)]
 
     def guard(self, model: ModelFile) -> Guard | None:
         if not (self.men and self.pathway):
@@ -64,6 +74,10 @@ class Sample:
         return np.array([is_withheld(man.period.at(0), model) for man in self.men])
 
 
+def _reasons(left_out: Counter[str]) -> str:
+    return ", ".join(filled("{} ({:,})", worded(why), n) for why, n in left_out.most_common())
+
+
 def _patients(job: Job, progress: Progress) -> tuple[list[Patient], list[str], tuple[str, ...]]:
     """With where each is, and what was not read. To go on without a faulty man would bias."""
     if job.file is None:
@@ -74,20 +88,26 @@ def _patients(job: Job, progress: Progress) -> tuple[list[Patient], list[str], t
     if reading.problems:
         first, more = reading.problems[0], len(reading.problems) - 1
         raise InputError(
-            f"{first}" + f" (and {more:,} more men cannot be read)" * (more > 0), first.question
+            tr("{} (and {:,} more men cannot be read)", first, more) if more else str(first),
+            first.question,
         )
-    notes = (f"{job.file.name}: not read: {reading.summary_of_left_out}.",) * bool(reading.left_out)
-    return reading.patients, list(map(reading.table.row_name, reading.first_rows)), notes
+    notes = (tr("{}: not read: {}.", job.file.name, reading.summary_of_left_out),) * bool(
+        reading.left_out
+    )
+    places = [place_in_words(reading.table.row_name(row)) for row in reading.first_rows]
+    return reading.patients, places, notes
 
 
 def _pathway(job: Job, models: Sequence[ModelFile]) -> Pathway | None:
     named = {model.pathway for model in models if not isinstance(model, ResearchModel)}
     named |= {Pathway(job.text("pathway"))} if job.text("pathway") else set()
     if len(named) > 1:
-        raise InputError(f"a cohort has one pathway, and here are {' and '.join(sorted(named))}")
+        raise InputError(
+            tr("a cohort has one pathway, and here are {}", tr(" and ").join(sorted(named)))
+        )
     if job.text("form") in ("predict", "new-predictor"):
         if named - {Pathway.DIAGNOSIS}:
-            raise job.error("form", "this is for diagnosis")
+            raise job.error("form", tr("this is for diagnosis"))
         return Pathway.DIAGNOSIS
     return named.pop() if named else None
 
@@ -95,9 +115,9 @@ def _pathway(job: Job, models: Sequence[ModelFile]) -> Pathway | None:
 def _research(job: Job, pathway: Pathway | None, models: Sequence[ModelFile]) -> Sample:
     if job.file is None or job.visits is None or pathway is Pathway.DIAGNOSIS:
         raise InputError(
-            "the models at diagnosis need a patient table, which has the cause of death"
+            tr("the models at diagnosis need a patient table, which has the cause of death")
         )
-    job.refuse("this is for records with dates", "followed_to")
+    job.refuse(tr("this is for records with dates"), "followed_to")
     design, facts = job.design(), {fact for model in models for fact in model.structure.facts}
     unasked = {fact for fact in facts if fact.endswith("_if_asked")}
     named = [
@@ -112,8 +132,10 @@ def _research(job: Job, pathway: Pathway | None, models: Sequence[ModelFile]) ->
     cohort = replace(
         cohort, facts={**cohort.facts, **dict.fromkeys(unasked, np.nan * cohort.times)}
     )
-    notes = (f"{job.visits.name}: not read: visits without a value ({empty:,}).",) * bool(empty)
-    source = f"the files {job.file.name} and {job.visits.name}"
+    notes = (tr("{}: not read: visits without a value ({:,}).", job.visits.name, empty),) * bool(
+        empty
+    )
+    source = tr("the files {} and {}", job.file.name, job.visits.name)
     pathway = pathway or _OWN_TRAJECTORIES.get(design.trajectory or "")
     return Sample(cohort, pathway, models[0] if models else None, source, notes=notes)
 
@@ -121,7 +143,7 @@ def _research(job: Job, pathway: Pathway | None, models: Sequence[ModelFile]) ->
 def sample_for(job: Job, models: Sequence[ModelFile], progress: Progress) -> Sample:
     sample = _read(job, models, progress)
     if not sample.cohort.events.any() and job.text("form") != "mixed":
-        raise InputError(f"there are 0 events in {len(sample.cohort):,} eligible men")
+        raise InputError(tr("there are 0 events in {:,} eligible men", len(sample.cohort)))
     return sample
 
 
@@ -131,40 +153,39 @@ def _read(job: Job, models: Sequence[ModelFile], progress: Progress) -> Sample:
         return _research(job, pathway, models)
     patients, places, notes = _patients(job, progress)
     if len(patients) > MOST_MEN:
-        raise InputError(f"a cohort can have {MOST_MEN:,} men at most")
+        raise InputError(tr("a cohort can have {:,} men at most", MOST_MEN))
     if pathway is None:
         reached = {patient.latest_pathway for patient in patients} - {None}
         if (pathway := reached.pop() if len(reached) == 1 else None) is None:
-            raise job.error("pathway", "say which pathway these men are to be followed on")
+            raise job.error("pathway", tr("say which pathway these men are to be followed on"))
     if closing := job.date("followed_to"):
         if pathway not in (Pathway.DIAGNOSIS, Pathway.METASTATIC):
-            raise job.error("followed_to", "this is for the pathways whose event is death")
+            raise job.error("followed_to", tr("this is for the pathways whose event is death"))
         patients = [soundness.followed_to(patient, closing) for patient in patients]
     follow, has_real = PROTOCOLS[pathway].follow, not all(man.simulated for man in patients)
     found = [
-        "simulated" if man.simulated and has_real else follow(man)
-        for man in watched(patients, len(patients), "Following the men", progress)
+        Phrase(english("simulated")) if man.simulated and has_real else follow(man)
+        for man in watched(patients, len(patients), tr("Following the men"), progress)
     ]
     soundness.check(patients, found, places, pathway)
     men = [man for man in found if isinstance(man, Followed)]
     left_out = Counter(man for man in found if isinstance(man, str))
-    reasons = ", ".join(f"{reason} ({count:,})" for reason, count in left_out.most_common())
     if not men:
-        raise InputError(f"no man is eligible for {pathway}: {reasons or 'there are none'}")
+        reasons = _reasons(left_out) or tr("there are none")
+        raise InputError(tr("no man is eligible for {}: {}", pathway, reasons))
     base = models[0] if models else load_model(DEFAULT_MODELS[pathway])
     cohort = Cohort.of(men)
     for model in models:
         if missing := sorted(model.structure.facts - cohort.facts.keys()):
             raise InputError(
-                f"{model.name} needs {', '.join(missing)}, which a record does not hold"
+                tr("{} needs {}, which a record does not hold", model.name, ", ".join(missing))
             )
         if (
             isinstance(model, ResearchModel)
             and model.structure.markers["psa"].transform.kind == "identity"
         ):
             raise InputError(
-                f"{model.name} is of no known scale of PSA, so it needs the research layout"
+                tr("{} is of no known scale of PSA, so it needs the research layout", model.name)
             )
-    notes += (f"Left out: {reasons}.",) * bool(left_out)
-    source = f"the file {job.file.name}" if job.file else "the clinic's stored records"
+    source = tr("the file {}", job.file.name) if job.file else tr("the clinic's stored records")
     return Sample(cohort, pathway, base, source, men, left_out, notes)

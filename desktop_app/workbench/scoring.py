@@ -15,14 +15,18 @@ from models.fitting.layout import Layout
 from models.fitting.local import is_of
 from models.fitting.maximum import Fit, Search
 from models.fitting.nodes import predicting_rule
+from models.language import english, tr
 from models.model_file import LOCAL, Accuracy, AccuracyWindow, DiagnosisModel, JointModel, ModelFile
+from models.phrase import Phrase
 from models.progress import Progress
 from models.validation.forecasts import Predictor
 from models.validation.validation import FOLDS, Validation, validate_causes, validate_joint
 
-EXTERNAL = "on men that it was not fitted to"
-LEAVE_ONE_OUT = "by approximate leave-one-out cross-validation"
-BY_FOLDS = f"by {FOLDS}-fold cross-validation, with the whole fit repeated in each fold"
+EXTERNAL = Phrase(english("on men that it was not fitted to"))
+LEAVE_ONE_OUT = Phrase(english("by approximate leave-one-out cross-validation"))
+BY_FOLDS = Phrase(
+    english("by {}-fold cross-validation, with the whole fit repeated in each fold"), FOLDS
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +37,7 @@ class Scored:
     validation: Validation
 
     def validated_model(self, cohort: Cohort) -> ModelFile:
-        """With these scores as its accuracy, and not yet approved on them."""
+        """With these scores as its accuracy, and not yet approved on them. A file is English."""
         main, overall = self.validation.main, self.validation.overall[0]
         windows = tuple(
             AccuracyWindow(
@@ -55,7 +59,7 @@ class Scored:
         )
         men = "simulated men" if cohort.is_simulated else "men of the clinic"
         accuracy = Accuracy(
-            provenance=LOCAL, source="The workbench of Prostate Horizon", windows=windows,
+            provenance=LOCAL, source=english("The workbench of Prostate Horizon"), windows=windows,
             validation=f"{self.method}, in {len(cohort):,} {men}", summary=summary,
         )  # fmt: skip
         return self.model.model_copy(update={"accuracy": accuracy, "approval": None})
@@ -104,13 +108,13 @@ def score(
     (landmarks, horizons), cohort = _times(job, sample), sample.cohort
     seen = model.is_local and not job.text("new_men")
     if isinstance(model, DiagnosisModel):
-        job.refuse("the models at diagnosis have none", "landmarks")
+        job.refuse(tr("the models at diagnosis have none"), "landmarks")
         fixed, years = Fitted(model.structure, model.values, {}), int(model.horizon_years)
         refit = partial(recalibrate_causes, model.structure, model.values)
         if model.structure.candidates:
             refit = partial(fit_causes, candidates=model.structure.candidates)
         if seen and not is_of(model.population, cohort):
-            cause = (
+            cause = tr(
                 "these are not the very men that it was fitted to; if it saw none of them, say so"
             )
             raise job.error("new_men", cause)
@@ -128,7 +132,7 @@ def score(
         return Scored(name or model.name, model, BY_FOLDS if seen else EXTERNAL, found)
     assert isinstance(model, JointModel)
     if min(landmarks) < (entry := model.structure.baseline.from_years):
-        raise job.error("landmarks", f"{model.name} gives no risk before year {entry:g}")
+        raise job.error("landmarks", tr("{} gives no risk before year {:g}", model.name, entry))
     if not job.text("horizons") and min(landmarks) + min(horizons) > model.horizon_years:
         horizons = (max(model.horizon_years - min(landmarks), 1e-3),)
     cohort = cohort.as_seen_by(model.structure)

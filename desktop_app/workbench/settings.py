@@ -1,6 +1,12 @@
-"""What each job can be told. It imports nothing heavy, so that --help is instant."""
+"""What each job can be told. It imports nothing heavy, so that --help is instant.
+
+The command line imports it before the window has chosen a language, so nothing is translated here.
+"""
 
 from typing import NamedTuple
+
+from models.language import english
+from models.phrase import Phrase
 
 COMMANDS = {
     "fit": "a model to a cohort",
@@ -12,17 +18,18 @@ PATHWAYS = ("diagnosis", "surveillance", "radiotherapy", "metastatic")
 _OF_A_COHORT = ("fit", "recalibrate", "validate")
 
 
+# What must be typed is kept out of the translators' reach.
 _EXAMPLES = {
-    "against": "such as sene-m1, sene-m4b",
-    "trajectory_covariates": "as in the model, or none",
-    "errors": "normal, or t3",
-    "link": "value, slope; or m4b",
-    "covariates": "as in the model, or none",
-    "knots": "from the events",
-    "landmarks": "as in the paper",
-    "horizons": "as in the paper",
-    "men": "1,000; or the study's",
-    "followed_to": "each man's last entry",
+    "against": Phrase(english("such as {}"), "sene-m1, sene-m4b"),
+    "trajectory_covariates": Phrase(english("as in the model, or {}"), "none"),
+    "errors": Phrase(english("{}, or {}"), "normal", "t3"),
+    "link": Phrase(english("{}; or {}"), "value, slope", "m4b"),
+    "covariates": Phrase(english("as in the model, or {}"), "none"),
+    "knots": Phrase(english("from the events")),
+    "landmarks": Phrase(english("as in the paper")),
+    "horizons": Phrase(english("as in the paper")),
+    "men": Phrase(english("{:,}; or the study's"), 1000),
+    "followed_to": Phrase(english("each man's last entry")),
     "seed": "1",
     "thresholds": "5, 10, 15",
 }
@@ -47,129 +54,171 @@ class Setting(NamedTuple):
 
 # What TRIPOD+AI asks that only the study's authors know.
 STATEMENTS = {
-    "data_source": "Source of the data",
-    "ethics": "Ethical approval",
-    "funding": "Funding",
-    "conflicts": "Conflicts of interest",
-    "protocol": "Protocol and registration",
-    "sharing": "Access to the data",
-    "involvement": "Patient involvement",
+    "data_source": english("Source of the data"),
+    "ethics": english("Ethical approval"),
+    "funding": english("Funding"),
+    "conflicts": english("Conflicts of interest"),
+    "protocol": english("Protocol and registration"),
+    "sharing": english("Access to the data"),
+    "involvement": english("Patient involvement"),
 }
 SETTINGS = (
     Setting(
         "pathway",
-        "Pathway",
+        english("Pathway"),
         _OF_A_COHORT,
-        "by default, that of the model or of the records",
+        Phrase(english("by default, that of the model or of the records")),
         PATHWAYS,
     ),
     Setting(
         "model",
-        "Model",
+        english("Model"),
         (*_OF_A_COHORT, "simulate"),
-        "for a fit, the one to start from",
+        Phrase(english("for a fit, the one to start from")),
         metavar="NAME_OR_FILE",
     ),
     Setting(
         "followed_to",
-        "Followed to",
+        english("Followed to"),
         _OF_A_COHORT,
-        "the date up to which every death is known",
+        Phrase(english("the date up to which every death is known")),
         metavar="DATE",
     ),
     Setting(
         "against",
-        "Compare with",
+        english("Compare with"),
         ("validate",),
-        "other models, to score on the same men",
+        Phrase(english("other models, to score on the same men")),
         metavar="A,B",
     ),
     Setting(
         "new_men",
-        "It was fitted to none of these men",
+        english("It was fitted to none of these men"),
         ("validate",),
-        "a local model was fitted to none of these men",
+        Phrase(english("a local model was fitted to none of these men")),
     ),
     Setting(
         "form",
-        "Form",
+        english("Form"),
         ("fit",),
-        "by default, that of the model",
+        Phrase(english("by default, that of the model")),
         ("joint", "mixed", "two-stage", "predict", "new-predictor"),
     ),
     Setting(
         "trajectory",
-        "Trajectory",
+        english("Trajectory"),
         ("fit",),
         "",
         ("linear", "quadratic", "radiotherapy", "spline", "biexponential"),
     ),
     Setting(
-        "trajectory_knots", "Trajectory knots", ("fit",), "of a spline trajectory", metavar="TIME"
+        "trajectory_knots",
+        english("Trajectory knots"),
+        ("fit",),
+        Phrase(english("of a spline trajectory")),
+        metavar="TIME",
     ),
     Setting(
         "trajectory_covariates",
-        "Its covariates",
+        english("Its covariates"),
         ("fit",),
-        "for every term, or for each: a/a,b/a,b,c",
+        Phrase(english("for every term, or for each: a/a,b/a,b,c")),
         metavar="A,B",
     ),
     Setting(
         "errors",
-        "Errors",
+        english("Errors"),
         ("fit",),
-        "normal, or t with its degrees of freedom",
+        Phrase(english("{}, or t with its degrees of freedom"), "normal"),
         metavar="normal|t3",
     ),
     Setting(
         "link",
-        "Link",
+        english("Link"),
         ("fit",),
-        "value, slope, area, treatment, none, or m1 to m5.2b",
+        Phrase(english("{}, or m1 to m5.2b"), "value, slope, area, treatment, none"),
         metavar="value,slope",
     ),
-    Setting("covariates", "Covariates", ("fit",), "of the hazard, or none", metavar="A,B"),
-    Setting("baseline", "Baseline", ("fit", "recalibrate"), "", ("weibull", "spline")),
     Setting(
-        "knots", "Baseline knots", ("fit", "recalibrate"), "of a spline baseline", metavar="TIME"
+        "covariates",
+        english("Covariates"),
+        ("fit",),
+        Phrase(english("of the hazard, or {}"), "none"),
+        metavar="A,B",
+    ),
+    Setting("baseline", english("Baseline"), ("fit", "recalibrate"), "", ("weibull", "spline")),
+    Setting(
+        "knots",
+        english("Baseline knots"),
+        ("fit", "recalibrate"),
+        Phrase(english("of a spline baseline")),
+        metavar="TIME",
     ),
     Setting(
         "profile",
-        "Profile the exponents",
+        english("Profile the exponents"),
         ("fit",),
-        "add the likelihood at other exponents of the trajectory",
+        Phrase(english("add the likelihood at other exponents of the trajectory")),
     ),
     Setting(
-        "covariance", "Covariance as columns", ("fit",), "add that of the estimates, as columns"
+        "covariance",
+        english("Covariance as columns"),
+        ("fit",),
+        Phrase(english("add that of the estimates, as columns")),
     ),
-    Setting("no_refit", "Leave out the full refit", ("recalibrate",), "leave out the full refit"),
-    Setting("landmarks", "Landmarks", _OF_A_COHORT, "years from the start", metavar="1,2,3"),
-    Setting("horizons", "Horizons", _OF_A_COHORT, "years from each landmark", metavar="1,3"),
+    Setting(
+        "no_refit",
+        english("Leave out the full refit"),
+        ("recalibrate",),
+        Phrase(english("leave out the full refit")),
+    ),
+    Setting(
+        "landmarks",
+        english("Landmarks"),
+        _OF_A_COHORT,
+        Phrase(english("years from the start")),
+        metavar="1,2,3",
+    ),
+    Setting(
+        "horizons",
+        english("Horizons"),
+        _OF_A_COHORT,
+        Phrase(english("years from each landmark")),
+        metavar="1,3",
+    ),
     Setting(
         "name",
-        "New name",
+        english("New name"),
         ("fit", "recalibrate"),
-        "by default, that of its file",
+        Phrase(english("by default, that of its file")),
         metavar="NAME",
     ),
-    Setting("study", "Study", ("simulate",), "in place of a cohort", ("desmee", "schedules")),
+    Setting(
+        "study",
+        english("Study"),
+        ("simulate",),
+        Phrase(english("in place of a cohort")),
+        ("desmee", "schedules"),
+    ),
     Setting(
         "men",
-        "Men",
+        english("Men"),
         ("simulate",),
-        "by default 1,000, or the 200 of Desmee's study",
+        Phrase(english("by default {:,}, or the 200 of Desmee's study"), 1000),
         metavar="COUNT",
     ),
-    Setting("seed", "Seed", ("simulate",), "by default 1", metavar="NUMBER"),
+    Setting(
+        "seed", english("Seed"), ("simulate",), Phrase(english("by default 1")), metavar="NUMBER"
+    ),
     Setting(
         "thresholds",
-        "Risk thresholds (%)",
+        english("Risk thresholds (%)"),
         ("simulate",),
-        "of the schedules; by default 5,10,15",
+        Phrase(english("of the schedules; by default {}"), "5,10,15"),
         metavar="5,10",
     ),
     *(
-        Setting(name, label, _OF_A_COHORT, "for the report", metavar="TEXT")
+        Setting(name, label, _OF_A_COHORT, Phrase(english("for the report")), metavar="TEXT")
         for name, label in STATEMENTS.items()
     ),
 )

@@ -8,13 +8,14 @@ from desktop_app.records.export import patient_table
 from desktop_app.records.files import Cell
 from desktop_app.records.research import research_tables
 from desktop_app.workbench import charts
-from desktop_app.workbench.findings import Findings, Sheet, label, with_interval
+from desktop_app.workbench.findings import Findings, Sheet, with_interval
 from desktop_app.workbench.job import Job
 from desktop_app.workbench.measures import limits
 from desktop_app.workbench.pathways import PROTOCOLS
 from desktop_app.workbench.sample import MOST_MEN
 from models.catalogue import DEFAULT_MODELS
 from models.fitting.simulation import simulate_cohort
+from models.language import tr
 from models.metastatic import study as desmee
 from models.model_file import JointModel, ModelFile, ResearchModel
 from models.pathway import Pathway
@@ -25,6 +26,13 @@ from models.surveillance.study import compare_schedules
 from models.validation.scores import Score
 
 _STUDIES = {"desmee": Pathway.METASTATIC, "schedules": Pathway.SURVEILLANCE}
+_MEASURES = {
+    "auc": tr("AUC"),
+    "brier": tr("Brier"),
+    "scaled_brier": tr("Scaled Brier"),
+    "psa_coverage": tr("PSA coverage"),
+    "risk_coverage": tr("Risk coverage"),
+}
 _MEN_AT_ONCE = 500
 _ROWS_SHOWN = 12
 
@@ -40,7 +48,7 @@ def _cohort(out: Findings, model: ModelFile, men: int, seed: int, progress: Prog
     else:
         patients: list[Patient] = []
         while len(patients) < men:
-            progress("Simulating", len(patients) / men)
+            progress(tr("Simulating"), len(patients) / men)
             drawn = PROTOCOLS[model.pathway].simulate(
                 model, min(men - len(patients), _MEN_AT_ONCE), rng
             )
@@ -50,7 +58,7 @@ def _cohort(out: Findings, model: ModelFile, men: int, seed: int, progress: Prog
             ]
         header, rows = patient_table(patients)
         out.table = Sheet(header, list(rows))
-    out.say(f"The table has {len(out.table.rows):,} rows. These are the first:")
+    out.say(tr("The table has {:,} rows. These are the first:", len(out.table.rows)))
     out.show(out.table.header[:6], (row[:6] for row in out.table.rows[:_ROWS_SHOWN]))
 
 
@@ -72,13 +80,12 @@ def _desmee(out: Findings, model: JointModel, men: int, seed: int, progress: Pro
             rows.append(
                 [landmark, horizon, measure, score.estimate, *interval, window.men, printed]
             )
-            name = label(measure).replace("Psa", "PSA").replace("brier", "Brier")
             shown.append(
                 [
                     landmark,
                     horizon,
                     window.men,
-                    name,
+                    _MEASURES[measure],
                     with_interval(score.estimate, interval, 3),
                     printed,
                 ]
@@ -97,13 +104,23 @@ def _desmee(out: Findings, model: JointModel, men: int, seed: int, progress: Pro
         rows,
     )
     out.show(
-        ("Landmark (months)", "Horizon (months)", "Men alive", "Measure", "Here", "In the paper"),
+        (
+            tr("Landmark (months)"),
+            tr("Horizon (months)"),
+            tr("Men alive"),
+            tr("Measure"),
+            tr("Here"),
+            tr("In the paper"),
+        ),
         shown,
     )
     out.footnote(
-        "The paper's figures are of the current-PSA model, in one sample of 200 men, whose AUC "
-        "has a standard deviation of about 0.05. Coverage is the share of 95% intervals that hold "
-        "the truth."
+        tr(
+            "The paper's figures are of the current-PSA model, in one sample of 200 men, whose AUC "
+            "has a standard deviation of about {}. Coverage is the share of 95% intervals that "
+            "hold the truth.",
+            0.05,
+        )
     )
 
 
@@ -122,7 +139,7 @@ def _schedules(
             "delay_years": burden.delays[upgraded],
         }
         if min(map(len, found.values())) < 2:
-            raise job.error("men", "too few of these men upgrade, or do not; simulate more")
+            raise job.error("men", tr("too few of these men upgrade, or do not; simulate more"))
         scores = {measure: Score.mean(values) for measure, values in found.items()}
         for measure, score in scores.items():
             quantiles = np.quantile(found[measure], [0.5, 0.95]).tolist()
@@ -136,10 +153,22 @@ def _schedules(
     out.table = Sheet(
         ("schedule", "measure", "mean", "lower", "upper", "median", "percentile_95", "men"), rows
     )
-    out.show(("Schedule", "Biopsies", "If he upgrades", "If he does not", "Delay (years)"), shown)
+    out.show(
+        (
+            tr("Schedule"),
+            tr("Biopsies"),
+            tr("If he upgrades"),
+            tr("If he does not"),
+            tr("Delay (years)"),
+        ),
+        shown,
+    )
     out.footnote(
-        f"Means, with 95% intervals, over {model.horizon_years:g} years. A risk schedule is "
-        "decided afresh at each visit. All have the confirmatory biopsy, and one at the horizon."
+        tr(
+            "Means, with 95% intervals, over {:g} years. A risk schedule is decided afresh at each "
+            "visit. All have the confirmatory biopsy, and one at the horizon.",
+            model.horizon_years,
+        )
     )
     out.draw([charts.trade_off(means)], list(charts.marks(list(means)).values()))
 
@@ -147,16 +176,16 @@ def _schedules(
 def simulate(job: Job, progress: Progress) -> Findings:
     study = job.text("study")
     if not (name := job.text("model") or (study and DEFAULT_MODELS[_STUDIES[study]])):
-        raise job.error("model", "name the model to simulate from")
+        raise job.error("model", tr("name the model to simulate from"))
     if study != "schedules":
-        job.refuse("this is for the study of schedules", "thresholds")
+        job.refuse(tr("this is for the study of schedules"), "thresholds")
     model, seed = job.model(name), job.count("seed", 0, 2**32 - 1, 1)
     men = job.count("men", 20 if study else 1, MOST_MEN, 200 if study == "desmee" else 1000)
-    out = Findings(f"{men:,} men simulated from {model.name}, with seed {seed}")
+    out = Findings(tr("{:,} men simulated from {}, with seed {}", men, model.name, seed))
     if not study:
         _cohort(out, model, men, seed, progress)
     elif not isinstance(model, JointModel) or model.pathway != _STUDIES[study]:
-        raise job.error("model", f"this study is of a {_STUDIES[study]} model")
+        raise job.error("model", tr("this study is of a {} model", _STUDIES[study]))
     elif study == "desmee":
         _desmee(out, model, men, seed, progress)
     else:

@@ -7,6 +7,7 @@ from itertools import compress
 from desktop_app.records.problems import InputError
 from models.causes import UNKNOWN_CAUSE
 from models.follow_up import NO_FOLLOW_UP, Followed
+from models.language import tr
 from models.pathway import Pathway
 from models.patient import DEATHS, Event, EventKind, Patient
 from models.timeline import order
@@ -20,9 +21,8 @@ _SILENCE = timedelta(days=730)
 def _refuse(cause: str, places: Sequence[str], faulty: Sequence[bool]) -> None:
     if named := [place for place, is_faulty in zip(places, faulty, strict=True) if is_faulty]:
         more = len(named) - _NAMED
-        raise InputError(
-            f"{cause}: {'; '.join(named[:_NAMED])}" + f"; and {more:,} more" * (more > 0)
-        )
+        listed = [*named[:_NAMED], *[tr("and {:,} more", more)] * (more > 0)]
+        raise InputError(f"{cause}: {'; '.join(listed)}")
 
 
 def _has(patient: Patient, *kinds: EventKind) -> bool:
@@ -32,7 +32,7 @@ def _has(patient: Patient, *kinds: EventKind) -> bool:
 def followed_to(patient: Patient, closing: date) -> Patient:
     """Where every death up to a date is known, a man with none was alive then."""
     if not patient.is_dated:
-        raise InputError("a closing date needs records with dates", place="--followed-to")
+        raise InputError(tr("a closing date needs records with dates"), place="--followed-to")
     known = [entry for entry in patient.entries() if order(entry.when) <= order(closing)]
     patient = patient.with_entries(known)
     alive = [Event(closing, EventKind.LAST_CONTACT)] * (not _has(patient, *DEATHS))
@@ -61,15 +61,15 @@ def check(
 ) -> None:
     counted = [isinstance(man, Followed) or man == NO_FOLLOW_UP for man in found]
     unknown = [isinstance(man, Followed) and man.event == UNKNOWN_CAUSE for man in found]
-    _refuse("a death needs its cause, prostate cancer or another", places, unknown)
+    _refuse(tr("a death needs its cause, prostate cancer or another"), places, unknown)
     men, places = list(compress(patients, counted)), list(compress(places, counted))
-    _refuse("there is an entry after his death", places, list(map(_is_seen_after_death, men)))
+    _refuse(tr("there is an entry after his death"), places, list(map(_is_seen_after_death, men)))
     if pathway in (Pathway.DIAGNOSIS, Pathway.METASTATIC):
         # A death is recorded however long ago he was seen, so the living must be followed as far.
         closing = max((m.last_visit for m in men if isinstance(m.last_visit, date)), default=None)
         silent = [_is_silent(man, pathway, closing) for man in men]
         if sum(silent) > _MOST_SILENT * sum(not _has(man, *DEATHS) for man in men):
-            cause = (
+            cause = tr(
                 "many living men have no recent entry, which would understate survival. Record "
                 "their last contact, or give the date that the men were followed to"
             )

@@ -9,6 +9,7 @@ from desktop_app.workbench.sample import Sample, sample_for
 from desktop_app.workbench.scoring import Scored, score
 from desktop_app.workbench.tripod import describe_cohort, describe_methods
 from desktop_app.workbench.validation_report import report_validation
+from models.language import tr
 from models.model_file import DiagnosisModel
 from models.progress import Progress
 
@@ -16,7 +17,7 @@ _MOST_MODELS = 7
 
 
 def begin(title: str, job: Job, sample: Sample) -> Findings:
-    out = Findings(title, notes=list(sample.notes))
+    out = Findings(title, notes=sample.all_notes)
     if job.whole:
         describe_cohort(out, job, sample)
     return out
@@ -35,18 +36,18 @@ def conclude(out: Findings, job: Job, sample: Sample, models: Sequence[Scored]) 
 
 def validate(job: Job, progress: Progress) -> Findings:
     if len(against := job.words("against")) >= _MOST_MODELS:
-        raise job.error("against", f"give {_MOST_MODELS - 1} at most")
+        raise job.error("against", tr("give {} at most", _MOST_MODELS - 1))
     models = [job.model(name) for name in filter(None, (job.text("model"), *against))]
     if against and not job.text("model"):
-        raise job.error("model", "name the model that the others are set against")
+        raise job.error("model", tr("name the model that the others are set against"))
     if len({model.name for model in models}) < len(models):
-        raise job.error("against", "two of the models have the same name")
+        raise job.error("against", tr("two of the models have the same name"))
     sample = sample_for(job, models, progress)
     if sample.base is None:
-        raise job.error("model", "name the model to validate")
+        raise job.error("model", tr("name the model to validate"))
     models = models or [sample.base]
     if len({isinstance(model, DiagnosisModel) for model in models}) > 1:
-        raise job.error("against", "these models are not of one outcome")
-    out = begin(f"Validation of {sample.base.name}", job, sample)
+        raise job.error("against", tr("these models are not of one outcome"))
+    out = begin(tr("Validation of {}", sample.base.name), job, sample)
     out.table = conclude(out, job, sample, [score(job, sample, each, progress) for each in models])
     return out

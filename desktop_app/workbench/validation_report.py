@@ -13,6 +13,8 @@ from desktop_app.workbench.findings import Findings, figure, p_value, with_inter
 from desktop_app.workbench.measures import RISK_GROUPS, Measure, window_name
 from desktop_app.workbench.sample import Sample
 from desktop_app.workbench.scoring import Scored
+from models.language import filled, tr
+from models.phrase import worded
 from models.validation import calibration, scores
 from models.validation.judged import LEAST_EVENTS, Judged, on_equal_terms
 from models.validation.landmarks import AS_EVENT, CENSORED
@@ -34,31 +36,31 @@ def _first(field: str, found: _Found) -> str:
     return figure(getattr(next(iter(found.values())), field))
 
 
-_COLUMNS: dict[str, _Column] = {
-    "Men": partial(_first, "men"),
-    "Events": partial(_first, "events"),
+_COLUMNS: dict[str, tuple[str, _Column]] = {
+    "men": (tr("Men"), partial(_first, "men")),
+    "events": (tr("Events"), partial(_first, "events")),
     **{
-        title: partial(_estimate, measure, places)
+        measure: (title, partial(_estimate, measure, places))
         for title, measure, places in (
-            ("Withheld", "withheld", 0),
-            ("AUC", "auc", 2),
-            ("Harrell's C", "harrell_c", 2),
-            ("Scaled Brier", "scaled_brier", 2),
-            ("Brier score", "brier", 3),
-            ("Integrated Brier", "integrated_brier", 3),
-            ("EPOCE", "epoce", 3),
-            ("Mean absolute error", "absolute_error", 3),
-            ("Predicted risk", "predicted_risk", 3),
-            ("Observed risk", "observed_risk", 3),
-            ("Expected", "expected_events", 1),
-            ("Ratio", "observed_over_expected", 2),
-            ("In AUC", "auc_difference", 3),
-            ("In Brier score", "brier_difference", 4),
-            ("In EPOCE", "epoce_difference", 3),
-            ("The model's C, less theirs", "harrell_c_difference", 3),
+            (tr("Withheld"), "withheld", 0),
+            (tr("AUC"), "auc", 2),
+            (tr("Harrell's C"), "harrell_c", 2),
+            (tr("Scaled Brier"), "scaled_brier", 2),
+            (tr("Brier score"), "brier", 3),
+            (tr("Integrated Brier"), "integrated_brier", 3),
+            (tr("EPOCE"), "epoce", 3),
+            (tr("Mean absolute error"), "absolute_error", 3),
+            (tr("Predicted risk"), "predicted_risk", 3),
+            (tr("Observed risk"), "observed_risk", 3),
+            (tr("Expected"), "expected_events", 1),
+            (tr("Ratio"), "observed_over_expected", 2),
+            (tr("In AUC"), "auc_difference", 3),
+            (tr("In Brier score"), "brier_difference", 4),
+            (tr("In EPOCE"), "epoce_difference", 3),
+            (tr("The model's C, less theirs"), "harrell_c_difference", 3),
         )
     },
-    "p": lambda found: p_value(found["harrell_c_difference"].p or 0),
+    "p": ("p", lambda found: p_value(found["harrell_c_difference"].p or 0)),
 }
 
 
@@ -82,16 +84,22 @@ class _Report:
         self.marks, self.unit = charts.marks([each.name for each in models]), sample.unit
         self.main = next((each.validation.main for each in models if each.validation.main), None)
 
-    def show(self, cells: _Cells, *titles: str, group: str = "", windows: bool = True) -> None:
+    def show(self, cells: _Cells, *columns: str, group: str = "", windows: bool = True) -> None:
         """Columns that are empty throughout are left out, as is a lone model's name."""
-        table = {
-            self.unit: [window * windows for window, _, _ in cells],
-            group: [name.removeprefix("less ") * bool(group) for _, name, _ in cells],
-            "Model": [model * (len({key[2] for key in cells}) > 1) for _, _, model in cells],
-            **{title: [_COLUMNS[title](found) for found in cells.values()] for title in titles},
-        }
-        table = {title: column for title, column in table.items() if any(column)}
-        self.out.show(list(table), zip(*table.values(), strict=True))
+        several = len({key[2] for key in cells}) > 1
+        table = [
+            (self.unit, [worded(window) * windows for window, _, _ in cells]),
+            (group, [worded(name) * bool(group) for _, name, _ in cells]),
+            (tr("Model"), [worded(model) * several for _, _, model in cells]),
+            *(
+                (title, list(map(cell, cells.values())))
+                for title, cell in (_COLUMNS[c] for c in columns)
+            ),
+        ]
+        table = [(title, column) for title, column in table if any(column)]
+        self.out.show(
+            [title for title, _ in table], zip(*(column for _, column in table), strict=True)
+        )
 
     def draw(self, drawn: Sequence[Chart]) -> None:
         self.out.draw(drawn, list(self.marks.values()) * (len(self.marks) > 1))
@@ -107,26 +115,38 @@ class _Report:
 
     def accuracy(self) -> None:
         out, whole = self.out, [row for row in self.rows if row.horizon and not row.group]
-        out.heading("Discrimination and error (TRIPOD+AI 23a)")
-        out.say(*(f"'{each.name}' is scored {each.method}." for each in self.models))
+        out.heading(tr("Discrimination and error (TRIPOD+AI 23a)"))
+        out.say(
+            *(
+                tr("'{}' is scored {}.", worded(each.name), worded(each.method))
+                for each in self.models
+            )
+        )
         cells = _pivot(row for row in whole if row.scenario not in _CHECKS)
-        self.show(cells, "Men", "Events", "Withheld", "AUC", "Harrell's C", "Scaled Brier")
+        self.show(cells, "men", "events", "withheld", "auc", "harrell_c", "scaled_brier")
         known = {key: found for key, found in cells.items() if "brier" in found}
-        self.show(known, "Brier score", "Integrated Brier", "EPOCE", "Mean absolute error")
+        self.show(known, "brier", "integrated_brier", "epoce", "absolute_error")
         out.footnote(
-            "In brackets: 95% intervals. Withheld: men who are scored here, but whom a "
-            "consultation at the landmark would have given no number. A score is not known with "
-            f"fewer than {LEAST_EVENTS} events, or with no man followed to the horizon.",
-            "Where biopsies leave a man's state open he counts as each by the model's own chances, "
-            "so the events are not whole and the scores lean towards the model."
+            tr(
+                "In brackets: 95% intervals. Withheld: men who are scored here, but whom a "
+                "consultation at the landmark would have given no number. A score is not known "
+                "with fewer than {} events, or with no man followed to the horizon.",
+                LEAST_EVENTS,
+            ),
+            tr(
+                "Where biopsies leave a man's state open he counts as each by the model's own "
+                "chances, so the events are not whole and the scores lean towards the model."
+            )
             * self.sample.cohort.is_interval_censored,
         )
         if checks := _pivot(row for row in whole if row.scenario in _CHECKS):
             out.say(
-                "The windows without hormones leave out the men who went on to start them, which "
-                "chooses men by their futures. With those men kept:"
+                tr(
+                    "The windows without hormones leave out the men who went on to start them, "
+                    "which chooses men by their futures. With those men kept:"
+                )
             )
-            self.show(checks, "Men", "Events", "AUC", "Brier score")
+            self.show(checks, "men", "events", "auc", "brier")
         if main := self.main:
             series = {
                 self.marks[each.name]: [
@@ -137,39 +157,53 @@ class _Report:
                 for each in self.models
             }
             if max(map(len, series.values())) > 1:
-                titles = {"auc": "AUC", "scaled_brier": "Scaled Brier"}.items()
-                self.draw([charts.by_landmark(*title, series, self.unit) for title in titles])
+                titles = {"auc": tr("AUC"), "scaled_brier": tr("Scaled Brier")}.items()
+                unit = self.sample.unit_in_a_sentence
+                self.draw([charts.by_landmark(*title, series, unit) for title in titles])
 
     def comparisons(self) -> None:
         out, systems = self.out, RISK_GROUPS.values()
         if cells := _pivot(
             r for r in self.rows if r.group in systems and "other" not in r.scenario
         ):
-            out.heading("Against the risk groups")
-            self.show(
-                cells, "Men", "Harrell's C", "The model's C, less theirs", "p", group="Groups"
-            )
-            out.footnote("Where a record leaves a man's group open, the lowest stands.")
-        gaps = (row for row in self.rows if row.group.startswith("less "))
+            out.heading(tr("Against the risk groups"))
+            self.show(cells, "men", "harrell_c", "harrell_c_difference", "p", group=tr("Groups"))
+            out.footnote(tr("Where a record leaves a man's group open, the lowest stands."))
+        rivals = {f"less {each.name}": each.name for each in self.models}
+        gaps = (row._replace(group=rivals[row.group]) for row in self.rows if row.group in rivals)
         if cells := _pivot(row for row in gaps if row.scenario not in _CHECKS):
-            out.heading(f"'{self.models[0].name}', less each other model")
-            self.show(cells, "In AUC", "In Brier score", "In EPOCE", group="Less")
-            out.footnote("A higher AUC is better; for the others, lower is better.")
+            out.heading(tr("'{}', less each other model", worded(self.models[0].name)))
+            self.show(
+                cells, "auc_difference", "brier_difference", "epoce_difference", group=tr("Less")
+            )
+            out.footnote(tr("A higher AUC is better; for the others, lower is better."))
 
     def counted(self, cells: _Cells) -> None:
         groups = {key: found for key, found in cells.items() if "expected_events" in found}
-        titles = ("Men", "Predicted risk", "Observed risk", "Events", "Expected", "Ratio", "AUC")
-        self.show(groups, *titles, group="Group", windows=False)
+        columns = (
+            "men",
+            "predicted_risk",
+            "observed_risk",
+            "events",
+            "expected_events",
+            "observed_over_expected",
+            "auc",
+        )
+        self.show(groups, *columns, group=tr("Group"), windows=False)
         tests = defaultdict(list)
         for (_, group, model), found in cells.items():
             if test := found.get("chi_squared"):
-                tests[model].append(f"{group} {test.estimate:.1f} (p {p_value(test.p or 0)})")
-        self.out.footnote(*(f"Chi-squared of '{m}': {'; '.join(own)}." for m, own in tests.items()))
+                tests[model].append(
+                    filled("{} {:.1f} (p {})", worded(group), test.estimate, p_value(test.p or 0))
+                )
+        self.out.footnote(
+            *(tr("Chi-squared of '{}': {}.", worded(m), "; ".join(own)) for m, own in tests.items())
+        )
 
     def calibration(self) -> None:
         out, first = self.out, self.models[0].validation
         method, drawn = calibration.estimator(self.sample.cohort), []
-        out.heading("Calibration (TRIPOD+AI 23a)")
+        out.heading(tr("Calibration (TRIPOD+AI 23a)"))
         for place in range(len(first.overall)):
             found = {self.marks[each.name]: each.validation.overall[place] for each in self.models}
             drawn.append(charts.over_time(found, method, self.unit))
@@ -178,22 +212,29 @@ class _Report:
         chosen = [best[scenario] for scenario in dict.fromkeys(j.scenario for j in calibrated)]
         for judged in chosen:
             fifths = {m: list(calibration.by_fifths(own)) for m, own in self.alike(judged).items()}
-            drawn.append(charts.by_fifths(f"{self.unit} {_name(judged)}", fifths, method))
+            drawn.append(charts.by_fifths(f"{self.unit} {worded(_name(judged))}", fifths, method))
         self.draw(drawn)
         for name in map(_name, chosen):
-            out.heading(f"By fifths of risk: {self.unit.lower()} {name}")
+            out.heading(
+                tr("By fifths of risk: {} {}", self.sample.unit_in_a_sentence, worded(name))
+            )
             self.counted(
                 _pivot(r for r in self.rows if r.group[:5] == "fifth" and r.window == name)
             )
         if any(judged.scenario == CENSORED for judged in chosen):
             out.footnote(
-                "Men start hormones because their PSA has risen, so where that censors them even a "
-                "sound model sees fewer events than it expects. The next table is free of that "
-                "bias."
+                tr(
+                    "Men start hormones because their PSA has risen, so where that censors them "
+                    "even a sound model sees fewer events than it expects. The next table is free "
+                    "of that bias."
+                )
             )
         for outcome in (overall.outcome for overall in first.overall[:2]):
             out.heading(
-                f"By subgroup, over all follow-up: {outcome or 'events'} (TRIPOD+AI 14, 23)"
+                tr(
+                    "By subgroup, over all follow-up: {} (TRIPOD+AI 14, 23)",
+                    worded(outcome) or tr("events"),
+                )
             )
             cells = _pivot(r for r in self.rows if r.horizon is None and r.scenario == outcome)
             for row in self.rows:
@@ -201,23 +242,29 @@ class _Report:
                     cells.get((outcome, row.group, row.model), {})["auc"] = row
             self.counted(cells)
         out.footnote(
-            "Expected events are the hazard that the men met while they were followed. A "
-            "subgroup's AUC is of the window with the most events. Records hold no ethnicity, so "
-            "fairness across it cannot be judged."
+            tr(
+                "Expected events are the hazard that the men met while they were followed. A "
+                "subgroup's AUC is of the window with the most events. Records hold no ethnicity, "
+                "so fairness across it cannot be judged."
+            )
         )
 
     def utility(self) -> None:
         if self.main is None:
             return
-        self.out.heading("Clinical utility (TRIPOD+AI 12e, 15)")
-        title = f"Decision curve: {self.unit.lower()} {_name(self.main)}"
+        self.out.heading(tr("Clinical utility (TRIPOD+AI 12e, 15)"))
+        title = tr(
+            "Decision curve: {} {}", self.sample.unit_in_a_sentence, worded(_name(self.main))
+        )
         alike = self.alike(self.main)
         fair = dict(zip(alike, on_equal_terms(list(alike.values())), strict=True))
         self.draw([charts.decision_curves(title, fair)])
         self.out.footnote(
-            "No threshold is built into a model: each man chooses his own with his clinician. Net "
-            "benefit is the events caught for each man, less the false alarms at the threshold's "
-            "odds."
+            tr(
+                "No threshold is built into a model: each man chooses his own with his clinician. "
+                "Net benefit is the events caught for each man, less the false alarms at the "
+                "threshold's odds."
+            )
         )
         rows = []
         for each in self.models:

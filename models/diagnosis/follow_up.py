@@ -7,10 +7,12 @@ from models.diagnosis.guards import OLDEST, PSA_LIMIT, YOUNGEST, incomplete, rea
 from models.diagnosis.presentation import presentation
 from models.diagnosis.risk_groups import risk_groups
 from models.follow_up import NO_FOLLOW_UP, NOT_COVERED, Followed, lacking, started, whole_period
+from models.language import english
 from models.model_file import DiagnosisModel
 from models.pathway import Pathway
 from models.patient import DEATHS, EventKind, Patient
 from models.period import Period
+from models.phrase import Phrase
 
 _RADICAL = {EventKind.PROSTATECTOMY, EventKind.RADIOTHERAPY, EventKind.BRACHYTHERAPY}
 _CAUSES = {EventKind.PROSTATE_CANCER_DEATH: CANCER, EventKind.OTHER_DEATH: OTHER}
@@ -33,7 +35,7 @@ def follow(patient: Patient) -> Followed | str:
     treated += [time - _COURSE_YEARS for time in started(period, Pathway.RADIOTHERAPY)]
     facts[RADICAL] = any(time <= 1 for time in treated)
     if not facts[RADICAL] and any(t <= 1 for t, _ in period.events({EventKind.HORMONE_THERAPY})):
-        return "hormone therapy alone, which the model does not offer"
+        return Phrase(english("hormone therapy alone, which the model does not offer"))
     deaths = period.events(DEATHS)
     if (end := min([period.now, *(time for time, _ in deaths)])) <= 0:
         return NO_FOLLOW_UP

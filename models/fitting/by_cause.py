@@ -14,6 +14,8 @@ from models.fitting.estimates import Z_95, Estimates
 from models.fitting.fractional import Candidate, Step, Terms, polynomial, values_of
 from models.joint.covariate import Covariate
 from models.joint.part import Array
+from models.language import english, tr
+from models.phrase import Phrase
 from models.progress import Progress, unwatched
 
 CAUSES = {CANCER: "cancer", OTHER: "other"}
@@ -71,16 +73,17 @@ def _check(cause: int, cohort: Cohort, terms: Terms) -> None:
     try:
         check_events(events, len(terms) + _BASELINE_PARAMETERS, covariates)
     except FitError as error:
-        deaths = "prostate cancer" if cause == CANCER else "other causes"
-        raise FitError(f"of death from {deaths}, {error}") from None
+        if cause == CANCER:
+            raise FitError(tr("of death from prostate cancer, {}", error)) from None
+        raise FitError(tr("of death from other causes, {}", error)) from None
 
 
 def _candidate(fact: str, cohort: Cohort, events: Array) -> Candidate:
     if fact not in cohort.facts:
-        raise FitError(f"there is no covariate '{fact}'")
+        raise FitError(tr("there is no covariate '{}'", fact))
     values = cohort.facts[fact]
     if np.isnan(values).any():
-        raise FitError(f"'{fact}' is not known for every man; test it as a new predictor")
+        raise FitError(tr("'{}' is not known for every man; test it as a new predictor", fact))
     if fact in _FACTORS:
         return Candidate.factor(fact, values, events)
     return Candidate.continuous(fact, values, -1 if fact == "psa" else 0)
@@ -101,7 +104,9 @@ def fit_causes(
         covariates = values_of(terms | forced, cohort.facts)
         found = cox.fit(covariates)
         groups = {step.fact: list(step.kept) for step in steps if step.kept}
-        groups |= {name: [name] for name in forced} | ({"all": found.names} if found.names else {})
+        groups |= {name: [name] for name in forced} | (
+            {Phrase(english("all")): found.names} if found.names else {}
+        )
         fits[cause] = CauseFit(found, steps, cox.proportionality(covariates, found, groups))
 
         index = sum((found.by_name[n] * x for n, x in covariates.items()), np.zeros(len(cohort)))
@@ -168,15 +173,17 @@ def additions(
     def addition(form: str, found: Estimates, degrees: int) -> Addition:
         return Addition(form, found, degrees, max(2 * (found.log_likelihood - without), 0))
 
-    yield addition("straight", cox.fit({fact: known}), 1)
+    yield addition(Phrase(english("straight")), cox.fit({fact: known}), 1)
     if candidate.curved:
         cut = (
             50 if fact.endswith("percent") and known.min() < 50 < known.max() else np.median(known)
         )
-        yield addition("step", cox.fit({f"{fact}>={cut:g}": 1.0 * (known >= cut)}), 1)
+        yield addition(
+            Phrase(english("step")), cox.fit({f"{fact}>={cut:g}": 1.0 * (known >= cut)}), 1
+        )
         for form, degree in (
-            ("one power", fractional.FIRST_DEGREE),
-            ("two powers", fractional.SECOND_DEGREE),
+            (Phrase(english("one power")), fractional.FIRST_DEGREE),
+            (Phrase(english("two powers")), fractional.SECOND_DEGREE),
         ):
             _, found = fractional.best_polynomial(cox, cohort.facts, {}, candidate, degree)
             yield addition(form, found, 2 * len(found.names))

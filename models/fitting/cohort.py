@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from models.follow_up import Followed
 from models.joint.part import Array
 from models.joint.structure import Structure
+from models.language import english, tr
+from models.phrase import Phrase
 
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
-UNNAMED = "not given"
+UNNAMED = Phrase(english("not given"))
 
 
 class FitError(ValueError):
@@ -150,12 +152,14 @@ def check_distinct(covariates: Mapping[str, Array]) -> None:
     design /= np.maximum(np.linalg.norm(design, axis=0), np.finfo(float).tiny)
     for place, name in enumerate(names, 1):
         if not np.isfinite(design[:, place]).all():
-            raise FitError(f"the covariate '{name}' is not known for every man")
+            raise FitError(tr("the covariate '{}' is not known for every man", name))
         shares = np.linalg.lstsq(design[:, :place], design[:, place])[0]
         if np.linalg.norm(design[:, :place] @ shares - design[:, place]) < 1e-6:
             others = [f"'{n}'" for n, s in zip(names, shares[1:], strict=False) if abs(s) > 1e-6]
-            cause = f"follows from {' and '.join(others)}" if others else "never varies"
-            raise FitError(f"the covariate '{name}' {cause}")
+            if not others:
+                raise FitError(tr("the covariate '{}' never varies", name))
+            listed = tr(" and ").join(others)
+            raise FitError(tr("the covariate '{}' follows from {}", name, listed))
 
 
 EVENTS_A_PARAMETER = 5  # of the hazard; our own limit
@@ -166,10 +170,14 @@ def check_events(events: Array, parameters: int, covariates: Mapping[str, Array]
     check_distinct(covariates)
     if (count := np.count_nonzero(events)) < EVENTS_A_PARAMETER * parameters:
         raise FitError(
-            f"there are {count} events, and a hazard with {parameters} parameters needs "
-            f"{EVENTS_A_PARAMETER * parameters}"
+            tr(
+                "there are {} events, and a hazard with {} parameters needs {}",
+                count,
+                parameters,
+                EVENTS_A_PARAMETER * parameters,
+            )
         )
     for name, values in covariates.items():
         struck = values[events > 0]
         if struck.min() == values.max() or struck.max() == values.min():
-            raise FitError(f"every event is at one end of '{name}', so its effect is infinite")
+            raise FitError(tr("every event is at one end of '{}', so its effect is infinite", name))

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import chdtrc
 
-from models.fitting.cohort import Cohort, FitError, Mask
+from models.fitting.cohort import UNNAMED, Cohort, FitError, Mask
 from models.joint.part import Array
+from models.language import english, tr
+from models.phrase import Phrase
 
 _MOST_CENTRES = 30
 _MOST_LEVELS = 5
@@ -16,8 +18,13 @@ def centres_of(cohort: Cohort) -> list[str]:
     """The largest first."""
     names, counts = np.unique(cohort.centres, return_counts=True)
     if len(names) > _MOST_CENTRES:
-        raise FitError(f"there are {len(names):,} cohorts, and {_MOST_CENTRES} can be compared")
-    return [str(name) for name in names[np.argsort(-counts, kind="stable")]]
+        raise FitError(
+            tr("there are {:,} cohorts, and {} can be compared", len(names), _MOST_CENTRES)
+        )
+    return [
+        UNNAMED if name == UNNAMED else str(name)
+        for name in names[np.argsort(-counts, kind="stable")]
+    ]
 
 
 def kruskal_wallis(values: Array, groups: Sequence[Mask]) -> float:
@@ -35,30 +42,38 @@ def independence(table: Array) -> float:
     return float(chdtrc(degrees, ((table - expected) ** 2 / expected).sum()))
 
 
+def cohort_name(centre: str) -> str:
+    return Phrase(english("cohort {}"), centre)
+
+
 def compare_cohorts(cohort: Cohort) -> Iterator[list[str | float | None]]:
     """A row for each fact or level: its name, a cell for each cohort, and p."""
     groups = [cohort.centres == name for name in centres_of(cohort)]
     facts = {
         **cohort.facts,
-        "results": 1.0 * np.bincount(cohort.visits["psa"].men, minlength=len(cohort)),
-        "follow-up": cohort.times,
-        "event": cohort.events,
-        "second treatment": 1.0 * np.isfinite(cohort.treated_from),
+        Phrase(english("results")): 1.0
+        * np.bincount(cohort.visits["psa"].men, minlength=len(cohort)),
+        Phrase(english("follow-up")): cohort.times,
+        Phrase(english("event")): cohort.events,
+        Phrase(english("second treatment")): 1.0 * np.isfinite(cohort.treated_from),
     }
-    yield ["men", *(int(men.sum()) for men in groups), None]
+    yield [Phrase(english("men")), *(int(men.sum()) for men in groups), None]
     for name, values in facts.items():
         if np.isnan(values).any() or len(levels := np.unique(values)) < 2:
             continue
         if len(levels) > _MOST_LEVELS:
             spreads = (np.quantile(values[men], [0.5, 0.05, 0.95]) for men in groups)
-            cells = ("{:.3g} ({:.3g} to {:.3g})".format(*spread) for spread in spreads)
+            cells = (Phrase(english("{:.3g} ({:.3g} to {:.3g})"), *spread) for spread in spreads)
             yield [name, *cells, kruskal_wallis(values, groups)]
             continue
         table = np.array([[(values[men] == level).sum() for men in groups] for level in levels])
         for level, counts in zip(levels, table, strict=True):
-            shares = (f"{n:,} ({n / men.sum():.0%})" for n, men in zip(counts, groups, strict=True))
+            shares = (
+                Phrase("{:,} ({:.0%})", n, n / men.sum())
+                for n, men in zip(counts, groups, strict=True)
+            )
             yield [
-                f"{name} {level:g}",
+                Phrase("{} {:g}", name, level),
                 *shares,
                 independence(table) if level == levels[0] else None,
             ]

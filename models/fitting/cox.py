@@ -11,6 +11,7 @@ from models.fitting.cohort import FitError, Places
 from models.fitting.estimates import Estimates
 from models.fitting.newton import NOT_CONVERGED, climb
 from models.joint.part import Array
+from models.language import tr
 
 # From times (time,) and men, the values (term, time, man) of covariates that change.
 Varying = Callable[[Array, Places], Array]
@@ -70,7 +71,7 @@ def _maximise(
 
     beta, found, steps = climb(guarded, start * scales, enough=1e-6)
     if steps is None:
-        raise FitError(f"{NOT_CONVERGED}: these data cannot tell {', '.join(names)} apart")
+        raise FitError(tr("{}: these data cannot tell {} apart", NOT_CONVERGED, ", ".join(names)))
     covariance = np.linalg.inv(found.information) / np.outer(scales, scales)
     return Estimates(names, beta / scales, covariance, found.log_likelihood, events)
 

@@ -24,6 +24,7 @@ from models.joint.marker import INTERCEPT, Marker
 from models.joint.noise import Normal, StudentT
 from models.joint.structure import Structure
 from models.joint.trajectory import NaturalSpline, Polynomial, Trajectory, TwoPhase
+from models.language import tr
 
 WEIBULL = Weibull(kind="weibull", log_rate="log_rate", power="power")
 TRAJECTORIES: dict[str, Trajectory] = {
@@ -99,7 +100,7 @@ class Design:
 
 def _marker(trajectory: Trajectory, names: Sequence[Sequence[str]]) -> dict[str, Any]:
     if len(names) not in (1, trajectory.size):
-        raise FitError(f"this trajectory needs one list of covariates, or {trajectory.size}")
+        raise FitError(tr("this trajectory needs one list of covariates, or {}", trajectory.size))
     means = tuple(
         {INTERCEPT: f"beta{effect}", **{n: f"beta{effect}_{n}" for n in names[effect % len(names)]}}
         for effect in range(trajectory.size)
@@ -148,7 +149,7 @@ def structure_for(design: Design, cohort: Cohort, base: Structure = PLAIN) -> St
         kept = own if trajectory.size == len(own) else [own[0], *[()] * (trajectory.size - 1)]
         marker |= _marker(trajectory, design.trajectory_covariates or kept)
         if len(base.markers) > 1:
-            raise FitError("the trajectory of a model with two markers cannot be changed")
+            raise FitError(tr("the trajectory of a model with two markers cannot be changed"))
         parts["effect_covariance"] = _triangle(trajectory.size, not trajectory.is_linear)
     if design.errors_df == np.inf:
         marker["noise"] = Normal(kind="normal", scale="sigma")
@@ -167,14 +168,16 @@ def structure_for(design: Design, cohort: Cohort, base: Structure = PLAIN) -> St
     used = {*parts["hazard_covariates"], *(name for mean in means for name in mean)} - {INTERCEPT}
     parts["covariates"] = {name: covariate_for(name, base, cohort) for name in sorted(used)}
     if any(x.kind == "deviation" and x.effect >= marker["trajectory"].size for x in parts["links"]):
-        raise FitError("the link m2c needs a trajectory of three terms")
+        raise FitError(tr("the link m2c needs a trajectory of three terms"))
     return Structure.model_validate(parts)
 
 
 def covariate_for(name: str, base: Structure, cohort: Cohort) -> Covariate:
     if name not in base.covariates and name not in cohort.facts:
         known = sorted({*base.covariates, *(f for f in cohort.facts if "_if_asked" not in f)})
-        raise FitError(f"there is no covariate '{name}'; there are {', '.join(known) or 'none'}")
+        raise FitError(
+            tr("there is no covariate '{}'; there are {}", name, ", ".join(known) or tr("none"))
+        )
     return base.covariates.get(name) or Covariate(fact=name)
 
 
@@ -208,7 +211,7 @@ def spline_baseline(cohort: Cohort, knots: tuple[float, ...] = (), start: float 
     edges = (start, *inner, float(last))
     for low, high in pairwise(edges):
         if len(event_times) and not ((event_times > low) & (event_times <= high)).any():
-            raise FitError(f"there is no event between the knots {low:g} and {high:g}")
+            raise FitError(tr("there is no event between the knots {:g} and {:g}", low, high))
     names = tuple(f"spline{number}" for number in range(1, len(edges) + degree))
     return LogSpline(
         kind="log_spline", degree=degree, knots=edges, coefficients=names, from_years=start
@@ -220,7 +223,7 @@ def spline_trajectory(cohort: Cohort, knots: tuple[float, ...] = ()) -> NaturalS
     times = cohort.visits["psa"].times
     inner = {float(k) for k in knots or [np.median(times)] if 0 < k < times.max()}
     if not inner:
-        raise FitError("the trajectory needs a knot between the start and the last visit")
+        raise FitError(tr("the trajectory needs a knot between the start and the last visit"))
     return NaturalSpline(kind="natural_spline", knots=(0, *sorted(inner), float(times.max())))
 
 

@@ -13,6 +13,7 @@ from models.fitting.cox import Cox
 from models.fitting.estimates import Estimates
 from models.joint.covariate import Covariate
 from models.joint.part import Array
+from models.language import tr
 from models.progress import Progress, unwatched
 
 POWERS = (-2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 3.0)
@@ -95,7 +96,7 @@ def best_polynomial(
         with suppress(FitError):
             found.append((terms, cox.fit({**others, **values_of(terms, facts)}, near)))
     if not found:
-        raise FitError(f"no curve of '{candidate.fact}' can be fitted")
+        raise FitError(tr("no curve of '{}' can be fitted", candidate.fact))
     return max(found, key=lambda pair: pair[1].log_likelihood)
 
 
@@ -139,7 +140,7 @@ def select(
     for _ in range(_MOST_CYCLES):
         before = terms()
         for done, candidate in enumerate(candidates):
-            progress("Choosing terms", done / len(candidates))
+            progress(tr("Choosing terms"), done / len(candidates))
             steps[candidate.fact] = _closed_test(cox, facts, terms(candidate.fact), candidate)
         if terms() == before:
             break

@@ -9,6 +9,7 @@ from models.joint.covariate import Facts
 from models.joint.parameters import Parameters
 from models.joint.part import Array
 from models.joint.structure import Structure
+from models.language import tr
 
 
 class Layout:
@@ -45,7 +46,7 @@ class Layout:
             len(self.index) < len(self.names)
             or ((pattern @ pattern.T > 0) > pattern + pattern.T).any()
         ):
-            raise FitError("this model's parameters are tied in a way that cannot be fitted")
+            raise FitError(tr("this model's parameters are tied in a way that cannot be fitted"))
 
     @property
     def hazard_names(self) -> list[str]:

@@ -13,6 +13,7 @@ from models.fitting.cohort import Cohort, FitError
 from models.fitting.maximum import Fit
 from models.joint.part import Array
 from models.joint.structure import Structure
+from models.language import english, tr
 from models.model_file import (
     FACTS,
     FORMAT,
@@ -38,8 +39,11 @@ def horizon_of(cohort: Cohort, pathway: Pathway | None, most: float) -> float:
     horizon = min(math.floor(seen / step) * step if step else float(seen), most)
     if pathway and horizon < _LEAST_HORIZON.get(pathway, 0.5):
         raise FitError(
-            f"only {_EVENTS_PAST_THE_HORIZON} events come after year {seen:.2g}: follow-up is too "
-            "short for a model"
+            tr(
+                "only {} events come after year {:.2g}: follow-up is too short for a model",
+                _EVENTS_PAST_THE_HORIZON,
+                seen,
+            )
         )
     return horizon
 
@@ -91,7 +95,8 @@ def population_of(cohort: Cohort, source: str, facts: set[str]) -> dict[str, Any
     known = {name: x for name in sorted(facts) if not np.isnan(x := cohort.facts[name]).any()}
     return {
         "provenance": LOCAL, "source": source, "cohort": "Local",
-        "description": "simulated men" if cohort.is_simulated else "men of the clinic's own cohort",
+        "description": english("simulated men") if cohort.is_simulated
+        else english("men of the clinic's own cohort"),
         "simulated": cohort.is_simulated,
         "men": len(cohort), "events": int(np.count_nonzero(cohort.events)),
         "age": _quartiles(cohort.facts.get("age")), "psa": _quartiles(cohort.facts.get("psa")),
@@ -161,8 +166,8 @@ class Local:
             "accuracy": {
                 "provenance": LOCAL,
                 "source": source,
-                "validation": "not done",
-                "summary": "Its accuracy is not known.",
+                "validation": english("not done"),
+                "summary": english("Its accuracy is not known."),
             },
             "structure": structure,
             "parameters": blocks,
@@ -170,29 +175,39 @@ class Local:
         }
         if isinstance(structure, CompetingCauses):
             if pathway is None:
-                raise FitError("a consultation does not know all these covariates")
+                raise FitError(tr("a consultation does not know all these covariates"))
             return DiagnosisModel.model_validate(file)
         return (JointModel if pathway else ResearchModel).model_validate(file)
 
 
-_LIMIT = (
+_LIMIT = english(
     "It rests on one clinic's records, and has been tested only by cross-validation within them. "
     "Its horizon is the time after which ten events were still seen."
 )
 _LIMITS = {
     Pathway.DIAGNOSIS: (
-        "Use it only where conservative management and radical treatment are both reasonable.",
-        "The effect of treatment comes from records, not from a trial.",
+        english(
+            "Use it only where conservative management and radical treatment are both reasonable."
+        ),
+        english("The effect of treatment comes from records, not from a trial."),
     ),
     Pathway.SURVEILLANCE: (
-        "It does not see MRI, prostate volume or how much cancer the biopsies held. It gives the "
-        "risk for a man who stays alive and on surveillance, and takes each biopsy as correct.",
+        english(
+            "It does not see MRI, prostate volume or how much cancer the biopsies held. It gives "
+            "the risk for a man who stays alive and on surveillance, and takes each biopsy as "
+            "correct."
+        ),
     ),
     Pathway.RADIOTHERAPY: (
-        "Clinical recurrence is local, nodal or distant cancer, or death from it. The risk is that "
-        "of a man who stays alive. The effect of hormone therapy is observational.",
+        english(
+            "Clinical recurrence is local, nodal or distant cancer, or death from it. The risk is "
+            "that of a man who stays alive. The effect of hormone therapy is observational."
+        ),
     ),
     Pathway.METASTATIC: (
-        "It knows only PSA: not his fitness, symptoms, other blood tests or where it has spread.",
+        english(
+            "It knows only PSA: not his fitness, symptoms, other blood tests or where it has "
+            "spread."
+        ),
     ),
 }

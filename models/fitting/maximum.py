@@ -21,6 +21,7 @@ from models.joint.marker import INTERCEPT
 from models.joint.parameters import Parameters
 from models.joint.part import Array
 from models.joint.structure import Structure
+from models.language import tr
 from models.progress import Progress, unwatched
 
 _POINTS = (3, 5, 7, 9, 11, 15, 21, 31, 45)  # on each effect, in turn, until the fit stops moving
@@ -109,7 +110,7 @@ class _Stage:
         search = self.search
         search.passes += 1
         for number, men in enumerate(self.batches):
-            search.progress(f"Fitting, pass {search.passes}", number / len(self.batches))
+            search.progress(tr("Fitting, pass {}", search.passes), number / len(self.batches))
             density = men.density(theta, search.with_event)
             nodes = self.nodes.get(number) or self.rule.place(men, density)
             if self.rule.is_random:
@@ -132,7 +133,9 @@ class Search:
         self.with_event = any(name in free for name in layout.hazard_names)
         entry = layout.structure.baseline.from_years
         if self.with_event and (early := int(cohort.events[cohort.times <= entry].sum())):
-            raise FitError(f"{early} events are by year {entry:g}, when this model has no hazard")
+            raise FitError(
+                tr("{} events are by year {:g}, when this model has no hazard", early, entry)
+            )
 
     def run(self, rule: Rule | None = None) -> Fit:
         """With ever finer rules until the fit stops moving, or with just the one given."""
@@ -140,7 +143,7 @@ class Search:
         if rule:
             found, steps = self._climb(rule, blur=0.1)
             if steps is None:
-                raise FitError(f"{NOT_CONVERGED}: the likelihood has no clear peak")
+                raise FitError(tr("{}: the likelihood has no clear peak", NOT_CONVERGED))
         else:
             found = self._by_quadrature() if is_near_normal(structure) else self._by_sampling()
         self._check_finite(found)
@@ -150,7 +153,7 @@ class Search:
         """The derivatives at the start."""
         stage = _Stage(self, rule)
         if (found := stage(self.vector[self.free])) is None:
-            raise FitError("this model's likelihood cannot be computed on these men")
+            raise FitError(tr("this model's likelihood cannot be computed on these men"))
         return Fit(self.layout, self.vector, self.free, stage.whole[found.log_likelihood])
 
     def _climb(self, rule: Rule, **settings: Any) -> tuple[Fit, int | None]:
@@ -176,8 +179,10 @@ class Search:
             if is_exact and steps is not None:
                 return found
             earlier = found.found.log_likelihood
-        cause = "the likelihood has no clear peak" if stalls else "the effects are too vague"
-        raise FitError(f"{NOT_CONVERGED}: {cause}; try a simpler model")
+        cause = (
+            tr("the likelihood has no clear peak") if stalls else tr("the effects are too vague")
+        )
+        raise FitError(tr("{}: {}; try a simpler model", NOT_CONVERGED, cause))
 
     def _by_sampling(self) -> Fit:
         rough, enough = _LOG2_SAMPLES[self.layout.structure.is_linear]
@@ -188,7 +193,9 @@ class Search:
                 errors = np.sqrt(np.diag(found.inverse_information))
                 if (np.abs(self.vector[self.free] - before) < _SETTLED * errors).all():
                     return found
-        raise FitError(f"{NOT_CONVERGED}: the likelihood has no clear peak; try a simpler model")
+        raise FitError(
+            tr("{}: the likelihood has no clear peak; try a simpler model", NOT_CONVERGED)
+        )
 
     def _check_finite(self, found: Fit) -> None:
         """A parameter on its way to infinity gains ever less, which looks like convergence."""
@@ -197,17 +204,23 @@ class Search:
         vague = errors[layout.whitening] > np.abs(self.vector[layout.whitening])
         for effect in layout.rows[(layout.rows == layout.columns) & vague]:
             raise FitError(
-                f"{NOT_CONVERGED}: the men hardly differ in effect {effect} beyond the earlier "
-                "ones; use a simpler trajectory"
+                tr(
+                    "{}: the men hardly differ in effect {} beyond the earlier ones; use a simpler "
+                    "trajectory",
+                    NOT_CONVERGED,
+                    effect,
+                )
             )
         baseline = layout.structure.baseline
         for name in baseline.parameter_names():
             place = layout.index[name]
             if errors[place] and found.found.information[place, place] < _LEAST_INFORMATION:
-                raise FitError(f"the baseline hazard runs to zero at {name}; use fewer knots")
+                raise FitError(tr("the baseline hazard runs to zero at {}; use fewer knots", name))
         has_pole = self.with_event and isinstance(baseline, Weibull) and not baseline.from_years
         if has_pole and found.values[baseline.parameter_names()[1]] < -0.7:
-            raise FitError("the Weibull hazard is too steep at the start; use a spline baseline")
+            raise FitError(
+                tr("the Weibull hazard is too steep at the start; use a spline baseline")
+            )
 
 
 def covariate_values(
@@ -220,11 +233,11 @@ def _marker_start(layout: Layout, cohort: Cohort, known: Mapping[str, float]) ->
     structure = layout.structure
     if structure.effect_count > _MOST_EFFECTS:
         raise FitError(
-            f"a trajectory of {structure.effect_count} effects is too many; use fewer knots"
+            tr("a trajectory of {} effects is too many; use fewer knots", structure.effect_count)
         )
     for name, marker in structure.markers.items():
         if name not in cohort.visits or not len(cohort.visits[name].men):
-            raise FitError(f"this model needs results of {name.upper()}, and there are none")
+            raise FitError(tr("this model needs results of {}, and there are none", name.upper()))
         for mean in marker.means:
             check_distinct(covariate_values(structure, cohort, mean))
     return dict.fromkeys(layout.hazard_names, 0.0) | marker_start(layout, cohort, known)
@@ -250,8 +263,8 @@ def check_treated_events(structure: Structure, cohort: Cohort) -> None:
     try:
         check_events(cohort.events * (cohort.treated_from < cohort.times), after, {})
     except FitError as error:
-        advice = "the links value and slope need none"
-        raise FitError(f"after the second treatment {error}; {advice}") from None
+        advice = tr("the links {} and {} need none", "value", "slope")
+        raise FitError(tr("after the second treatment {}; {}", error, advice)) from None
 
 
 def fit_joint(

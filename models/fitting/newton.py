@@ -7,8 +7,9 @@ import numpy as np
 
 from models.fitting.cohort import FitError
 from models.joint.part import Array
+from models.language import tr
 
-NOT_CONVERGED = "the fit did not converge"
+NOT_CONVERGED = tr("the fit did not converge")
 _FLAT = 1e-11
 _MOST_STEPS, _MOST_HALVINGS, _MOST_IDLE_STEPS = 60, 20, 3
 
@@ -57,7 +58,7 @@ def climb(
     """Until the squared distance to the peak, in standard errors, is `enough`, whence one last
     step lands on it. The count of steps is None for a stall. A step may lose up to `blur`."""
     if (found := likelihood(vector)) is None:
-        raise FitError(f"{NOT_CONVERGED}: the likelihood cannot be computed; check the units")
+        raise FitError(tr("{}: the likelihood cannot be computed; check the units", NOT_CONVERGED))
     best, idle = (vector, found), 0
     for steps in range(most_steps):
         step, concave = newton_step(found)

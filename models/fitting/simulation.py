@@ -8,6 +8,7 @@ import numpy as np
 from models.fitting.cohort import Cohort, FitError, Visits
 from models.joint.part import Array
 from models.joint.simulation import simulate_men
+from models.language import tr
 from models.model_file import JointModel, Spread
 from models.progress import Progress, unwatched
 
@@ -32,7 +33,7 @@ def simulate_cohort(
     """Seen at even intervals. Leaving, and any second treatment, come at random."""
     horizon, structure, known = model.horizon_years, model.structure, model.population.facts
     if missing := structure.facts - known.keys():
-        raise FitError(f"the model does not say how {', '.join(sorted(missing))} varies")
+        raise FitError(tr("the model does not say how {} varies", ", ".join(sorted(missing))))
     facts = {name: _drawn(known[name], men, rng) for name in sorted(structure.facts)}
     treated = rng.random(men) < _TREATED * structure.knows_treatment
     starts = np.where(treated, rng.uniform(0.1, 1, men) * horizon, np.inf)
@@ -42,7 +43,7 @@ def simulate_cohort(
         np.zeros((_VISITS, men)),
     )
     for some in np.array_split(np.arange(men), men // _MEN_AT_ONCE + 1):
-        progress("Simulating", some[0] / men)
+        progress(tr("Simulating"), some[0] / men)
         own = {name: fact[some] for name, fact in facts.items()}
         drawn = simulate_men(structure, model.estimates, own, horizon, rng, len(some))
         events[some] = drawn.treated(starts[some], horizon, rng).event_times

@@ -11,6 +11,7 @@ from models.fitting.layout import Layout
 from models.joint.parameters import Parameters
 from models.joint.structure import Structure
 from models.joint.trajectory import BasisTrajectory
+from models.language import tr
 
 _EM_STEPS = 15
 _MEN_FOR_THE_LEVEL = 500
@@ -25,10 +26,12 @@ def marker_start(layout: Layout, cohort: Cohort, known: Mapping[str, float]) -> 
         return {name: known.get(name, 0.0) for name in names}
     size, exact = structure.effect_count, visits.where(visits.sides == 0)
     if np.bincount(exact.men).max(initial=0) <= size or len(np.unique(exact.times)) < size:
-        raise FitError(f"this trajectory needs men with more than {size} visits, at several times")
+        raise FitError(
+            tr("this trajectory needs men with more than {} visits, at several times", size)
+        )
     values = visits.values if cohort.is_modelled else marker.transform.forward(visits.values)
     if np.ptp(values) == 0:
-        raise FitError("the marker never varies")
+        raise FitError(tr("the marker never varies"))
 
     rows = np.column_stack([marker.trajectory.basis(visits.times, 0), values])
     sums = np.zeros((len(cohort), size + 1, size + 1))
@@ -70,5 +73,5 @@ def level_baseline(
     outcome = Outcome(men, theta)
     expected = (outcome.survived(typical) + outcome.within(typical) / 2).mean()
     if not expected:
-        raise FitError("no man is known to have been free of the event for any time")
+        raise FitError(tr("no man is known to have been free of the event for any time"))
     return flat | dict.fromkeys(baseline.levels, math.log(np.mean(cohort.events > 0) / expected))

@@ -25,6 +25,7 @@ from models.joint.parameters import Parameters
 from models.joint.part import Array
 from models.joint.structure import Structure
 from models.joint.trajectory import TwoPhase
+from models.language import tr
 from models.progress import Progress, unwatched
 
 EXPONENTS, DELAYS = (-0.5, -1.0, -1.25, -1.5, -1.75, -2.0, -3.0), (0.0, 0.5, 1.0)
@@ -51,10 +52,10 @@ def profile_exponents(
     """The mixed model's log-likelihood at each early exponent and late delay, if it converges."""
     marker, grid = structure.markers["psa"], list(product(EXPONENTS, DELAYS))
     if not isinstance(marker.trajectory, TwoPhase):
-        raise FitError("only the radiotherapy trajectory has exponents to profile")
+        raise FitError(tr("only the radiotherapy trajectory has exponents to profile"))
     rule = Hermite(3) if is_near_normal(structure) else None  # exact but for censored results
     for done, (exponent, delay) in enumerate(grid):
-        progress("Profiling the exponents", done / len(grid))
+        progress(tr("Profiling the exponents"), done / len(grid))
         curve = TwoPhase(kind="two_phase", exponent=exponent, delay=delay)
         markers = {"psa": marker.model_copy(update={"trajectory": curve})}
         try:
@@ -87,10 +88,14 @@ def second_stage(
         simple = link.form == "step" if link.kind == "treatment" else link.during == "always"
         if link.kind in ("deviation", "area") or not simple:
             raise FitError(
-                "the two-stage model takes the links value, slope, treatment, m2a or m2b"
+                tr(
+                    "the two-stage model takes the links {} or {}",
+                    "value, slope, treatment, m2a",
+                    "m2b",
+                )
             )
     if cohort.is_interval_censored:
-        raise FitError("a Cox model needs the time of each event; fit a joint model instead")
+        raise FitError(tr("a Cox model needs the time of each event; fit a joint model instead"))
     check_treated_events(structure, cohort)
     names = [link.coefficient for link in links]
     named = covariate_values(structure, cohort, structure.hazard_covariates)
@@ -98,7 +103,7 @@ def second_stage(
     ones, last = Parameters.from_estimates(dict.fromkeys(names, 1.0)), cohort.times.max()
 
     def varying(times: Array, men: Places) -> Array:
-        progress("Fitting the Cox model", times[0] / last)
+        progress(tr("Fitting the Cox model"), times[0] / last)
         found = np.empty((len(links), len(times), len(men)))
         for place, link in enumerate(links):
             at = Setting(structure.markers[link.marker].trajectory, effects, times, None, ones)

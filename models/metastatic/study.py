@@ -8,8 +8,10 @@ import numpy as np
 from models.fitting.cohort import Cohort, Visits
 from models.fitting.nodes import Sampled
 from models.joint.part import Array
+from models.language import english, tr
 from models.metastatic.simulation import treat
 from models.model_file import JointModel
+from models.phrase import Phrase
 from models.progress import Progress, unwatched
 from models.validation.forecasts import Predictor, cumulative_hazards
 from models.validation.judged import Judged, since, status_at
@@ -17,13 +19,23 @@ from models.validation.scores import Score
 
 LANDMARK_MONTHS, HORIZON_MONTHS = (0, 6, 12, 18), (6, 12)
 # From its Results, for one sample of 200 men. By landmark, or by landmark and horizon.
+_ABOUT, _BELOW, _NOMINAL = english("about {}"), english("below {}"), Phrase(english("nominal"))
 PAPER_AUC = {
-    (0, 6): "about 0.6", (0, 12): "about 0.6", (6, 6): "about 0.7 or more",
-    (12, 6): "0.80", (12, 12): "0.82", (18, 6): "0.79", (18, 12): "0.90",
+    (0, 6): Phrase(_ABOUT, 0.6), (0, 12): Phrase(_ABOUT, 0.6),
+    (6, 6): Phrase(english("about {} or more"), 0.7),
+    (12, 6): Phrase("{:.2f}", 0.80), (12, 12): Phrase("{:.2f}", 0.82),
+    (18, 6): Phrase("{:.2f}", 0.79), (18, 12): Phrase("{:.2f}", 0.90),
 }  # fmt: skip
-PAPER_BRIER = {0: "up to 0.25", 12: "below 0.16", 18: "below 0.15"}
-PAPER_SCALED_BRIER = {0: "near 0", 6: "below 0.5", 12: "below 0.5", 18: "below 0.5"}
-PAPER_COVERAGE = {0: "nominal", 6: "nominal", 12: "nominal", 18: "below nominal"}
+PAPER_BRIER = {
+    0: Phrase(english("up to {}"), 0.25),
+    12: Phrase(_BELOW, 0.16),
+    18: Phrase(_BELOW, 0.15),
+}
+PAPER_SCALED_BRIER = {
+    0: Phrase(english("near 0")),
+    **dict.fromkeys((6, 12, 18), Phrase(_BELOW, 0.5)),
+}
+PAPER_COVERAGE = {0: _NOMINAL, 6: _NOMINAL, 12: _NOMINAL, 18: Phrase(english("below nominal"))}
 _MEN_AT_ONCE = 500
 
 
@@ -78,7 +90,7 @@ def study(
         risks, covered = np.zeros((len(rows), len(alive))), np.zeros((2, len(rows), len(alive)))
 
         def stepped(_: str, share: float, done: int = done) -> None:
-            progress("Predicting", (done + share) / len(LANDMARK_MONTHS))
+            progress(tr("Predicting"), (done + share) / len(LANDMARK_MONTHS))
 
         for some, _, effects, shares in predictor.posteriors(known, stepped, Sampled(10)):
             own, truth = np.tile(grid[:, None], len(some.men)), truths[:, alive[some.men]]

@@ -18,9 +18,11 @@ from models.follow_up import (
 )
 from models.joint.part import Array
 from models.joint.points import sobol
+from models.language import english
 from models.model_file import JointModel
 from models.pathway import Pathway
 from models.patient import EventKind, Patient
+from models.phrase import Phrase
 from models.radiotherapy import guards
 from models.radiotherapy.nadir import PHOENIX_RISE, Nadir, outruns
 from models.radiotherapy.period import ENDS_FOLLOW_UP, AfterRadiotherapy
@@ -47,7 +49,7 @@ def follow(patient: Patient) -> Followed | str:
     endings = [time for time, _ in period.events(ENDS_FOLLOW_UP)]
     end = min([period.now, *again, *endings, *started(period, Pathway.METASTATIC)])
     if end <= 1:
-        return "followed for a year or less"
+        return Phrase(english("followed for a year or less"))
     if joined_late(period.psa, _FIRST_RESULT_YEARS):
         return JOINED_LATE
     signs = [

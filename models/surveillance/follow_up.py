@@ -13,9 +13,11 @@ from models.follow_up import (
     whole_period,
 )
 from models.joint.likelihood import Measurement
+from models.language import english
 from models.model_file import JointModel
 from models.pathway import Pathway
 from models.patient import EventKind, Patient
+from models.phrase import Phrase
 from models.surveillance.eligibility import HARMLESS, reason_to_withhold
 from models.surveillance.period import Surveillance
 
@@ -26,7 +28,7 @@ def follow(patient: Patient) -> Followed | str:
     if isinstance(period, str):
         return period
     if period.age is None:
-        return "no age"
+        return Phrase(english("no age"))
     endings = [time for time, _ in period.events(set(EventKind) - HARMLESS)]
     end = min([math.inf, *endings, *started(period, Pathway.RADIOTHERAPY, Pathway.METASTATIC)])
     biopsies = [(period.clock.years(b.when), b.grade_group) for b in period.patient.biopsies]

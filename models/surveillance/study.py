@@ -8,7 +8,9 @@ import numpy as np
 from models.fitting.cohort import Cohort
 from models.fitting.cohort import Visits as Results
 from models.joint.part import Array
+from models.language import english, tr
 from models.model_file import JointModel
+from models.phrase import Phrase
 from models.progress import Progress, unwatched
 from models.surveillance.protocol import protocol_biopsies
 from models.surveillance.schedules import Chosen
@@ -64,11 +66,14 @@ def compare_schedules(
     """A risk schedule is decided afresh at each visit. All end with a biopsy at the horizon."""
     rng, parts = np.random.default_rng(seed), []
     for done in range(0, men, _MEN_AT_ONCE):
-        progress("Following the men", done / men)
+        progress(tr("Following the men"), done / men)
         watched = watch(model, min(men - done, _MEN_AT_ONCE), rng, punctual=True)
         visits, risks = watched.visits, _risks_since(model, watched)
-        due = {f"risk-{percent:g}": visits.walk(risks >= percent / 100) for percent in percents}
-        for name, years in (("annual", 1), ("biennial", 2)):
+        due: dict[str, Chosen] = {
+            Phrase(english("risk-{:g}"), percent): visits.walk(risks >= percent / 100)
+            for percent in percents
+        }
+        for name, years in ((Phrase(english("annual")), 1), (Phrase(english("biennial")), 2)):
             due[name] = visits.walk(visits.gaps[None] >= least_gap(years))
         due["prias"] = protocol_biopsies(visits, (), watched.findings["psa"])
         parts.append({name: _burden(watched, chosen) for name, chosen in due.items()})

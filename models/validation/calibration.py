@@ -9,6 +9,8 @@ from scipy.special import chdtrc, gammaincinv
 from models.fitting.cohort import Cohort, Mask
 from models.fitting.estimates import Z_95
 from models.joint.part import Array
+from models.language import english, tr
+from models.phrase import Phrase
 from models.validation.curves import aalen_johansen, incidence_error, turnbull
 from models.validation.judged import Judged
 
@@ -48,13 +50,15 @@ def chi_squared(found: Sequence[Count]) -> tuple[float, float]:
 def fifths(risks: Array) -> Groups:
     """Men of equal risk stay together."""
     places = np.searchsorted(np.quantile(risks, [0.2, 0.4, 0.6, 0.8]), risks)
-    return {f"fifth {place + 1}": places == place for place in np.unique(places)}
+    return {
+        Phrase(english("fifth {}"), int(place) + 1): places == place for place in np.unique(places)
+    }
 
 
 def estimator(cohort: Cohort) -> str:
     if cohort.is_interval_censored:
-        return "Turnbull"
-    return "Aalen-Johansen" if cohort.events.max() > 1 else "Kaplan-Meier"
+        return tr("Turnbull")
+    return tr("Aalen-Johansen") if cohort.events.max() > 1 else tr("Kaplan-Meier")
 
 
 def observed_risk(cohort: Cohort, times: Array, cause: int = 1) -> Array:

@@ -13,6 +13,7 @@ from models.joint.noise import Scatter
 from models.joint.parameters import Parameters
 from models.joint.part import Array
 from models.joint.structure import Structure
+from models.language import tr
 from models.progress import Progress, unwatched
 
 _MOST_STEPS = 16
@@ -40,7 +41,7 @@ class Predictor:
         structure, done = self.structure, 0
         rule = rule or predicting_rule(structure, self.plug_in)
         for men in batches(structure, known, lambda skewed: rule.count(structure, skewed)):
-            progress("Predicting", (done := done + len(men.men)) / len(known))
+            progress(tr("Predicting"), (done := done + len(men.men)) / len(known))
             theta = self.theta.of_men(men.men)
             yield men, theta, *posterior(men, theta, rule, with_event)
 

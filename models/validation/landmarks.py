@@ -7,6 +7,8 @@ import numpy as np
 
 from models.fitting.cohort import Cohort, Mask, Places
 from models.joint.part import Array
+from models.language import english
+from models.phrase import Phrase
 from models.progress import Progress, unwatched
 from models.validation.curves import uncensored
 from models.validation.forecasts import Forecasts, Predictor, forecast
@@ -14,9 +16,12 @@ from models.validation.judged import Judged, since, status_at
 from models.validation.residuals import hazard_met
 from models.validation.scores import Score, Status
 
-UNTREATED, TREATED = "no hormones", "hormones now"
-CENSORED, AS_EVENT = "later hormones censor", "later hormones are a recurrence"
-FROM_THE_START = "from the start"
+UNTREATED, TREATED = Phrase(english("no hormones")), Phrase(english("hormones now"))
+CENSORED, AS_EVENT = (
+    Phrase(english("later hormones censor")),
+    Phrase(english("later hormones are a recurrence")),
+)
+FROM_THE_START = Phrase(english("from the start"))
 _MOST_EVENT_TIMES = 200
 
 # From men, their landmarks and their forecasts: whose number a consultation would withhold.
@@ -79,7 +84,8 @@ def at_landmark(
         if not kept.any():
             continue
         outcomes, own = since(actual, landmark).where(kept), found.of(kept)
-        judged = _exact(UNTREATED * has_treatment, landmark, window, men[kept], outcomes, own)
+        plan = UNTREATED if has_treatment else ""
+        judged = _exact(plan, landmark, window, men[kept], outcomes, own)
         more = {"epoce": Score.mean(surprises[kept])}
         if not judged.fault:
             each = integrated_brier(outcomes, window, lambda t, own=own: own.risk(landmark + t))  # type: ignore[misc]

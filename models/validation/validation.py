@@ -10,6 +10,8 @@ from models.causes import CANCER, OTHER, RADICAL
 from models.fitting.by_cause import Fitted
 from models.fitting.cohort import Cohort, Mask
 from models.joint.part import Array
+from models.language import english, tr
+from models.phrase import Phrase
 from models.progress import Progress, unwatched
 from models.validation import landmarks as dynamic
 from models.validation.calibration import observed_risk
@@ -18,7 +20,11 @@ from models.validation.judged import Judged, since, status_at
 from models.validation.residuals import Residuals, residuals
 
 FOLDS = 5
-OUTCOMES = {CANCER: "prostate-cancer death", OTHER: "other death", 0: "any death"}
+OUTCOMES = {
+    CANCER: Phrase(english("prostate-cancer death")),
+    OTHER: Phrase(english("other death")),
+    0: Phrase(english("any death")),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +69,7 @@ def validate_joint(
     for done, landmark in enumerate(landmarks):
 
         def stepped(_: str, share: float, done: int = done) -> None:
-            progress("Scoring the landmarks", (done + share) / len(landmarks))
+            progress(tr("Scoring the landmarks"), (done + share) / len(landmarks))
 
         if not (own := [window for window in windows if landmark + window <= horizon + 1e-9]):
             continue
@@ -133,7 +139,7 @@ def validate_causes(
         shuffled = np.random.default_rng(0).permutation(len(cohort))
         folds = np.argsort(np.lexsort((shuffled, cohort.events))) % FOLDS
         for fold in range(FOLDS):
-            progress("Cross-validating", fold / FOLDS)
+            progress(tr("Cross-validating"), fold / FOLDS)
             fitted, held_out = model(cohort.where(folds != fold)), cohort.where(folds == fold)
             found[..., folds == fold] = _by_cause(fitted, held_out, reach, years)
 
