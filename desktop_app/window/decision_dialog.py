@@ -4,7 +4,6 @@ from datetime import date
 
 from PySide6.QtWidgets import (
     QDialog,
-    QHBoxLayout,
     QLineEdit,
     QPushButton,
     QTreeWidgetItem,
@@ -22,7 +21,7 @@ from desktop_app.records.decisions import option_in_words, plan_in_words
 from desktop_app.records.problems import InputError
 from desktop_app.window import dialogs
 from desktop_app.window.consultation import Consultation
-from desktop_app.window.style import FaultLabel, listed, plain_label, sentence, title_label
+from desktop_app.window.style import FaultLabel, listed, plain_label, row_of, sentence, title_label
 from models.language import tr
 from models.patient import Decision, Patient
 from models.timeline import spell
@@ -31,16 +30,6 @@ _CALENDAR_ADVICE = tr(
     "Dates are when things fall due, not appointments. A calendar file holds neither his name "
     "nor his ID."
 )
-
-
-def _row(*parts: QWidget | None) -> QHBoxLayout:
-    row = QHBoxLayout()
-    for part in parts:
-        if part is None:
-            row.addStretch()
-        else:
-            row.addWidget(part)
-    return row
 
 
 class DecisionDialog(QDialog):
@@ -70,13 +59,13 @@ class DecisionDialog(QDialog):
         layout.addWidget(self.options, 3)
         layout.addWidget(self.notes)
         test_label = plain_label(tr("Next PSA test"), wrap=False)
-        layout.addLayout(_row(test_label, self.psa_test, None, self.record_button))
+        layout.addLayout(row_of(test_label, self.psa_test, None, self.record_button))
         layout.addWidget(self.fault)
         layout.addWidget(title_label(tr("His decisions")))
         layout.addWidget(self.decisions, 2)
         layout.addWidget(plain_label(_CALENDAR_ADVICE, palette.MUTED))
         layout.addWidget(self.outcome)
-        layout.addLayout(_row(self.calendar_button, self.remove_button, None, close))
+        layout.addLayout(row_of(self.calendar_button, self.remove_button, None, close))
 
         self.record_button.setDefault(True)
         self.record_button.clicked.connect(self._record_it)
@@ -232,6 +221,6 @@ class DecisionDialog(QDialog):
             with dialogs.reporting_failure(self):
                 write_calendar(path, decision, key)
                 self._record.store.note(
-                    {key: tr("Saved a calendar file of his decision of {}.", spell(decision.when))}
+                    {key: f"Saved a calendar file of his decision of {decision.when}."}
                 )
                 self._say(tr("Saved {}.", path.name))

@@ -13,7 +13,7 @@ from desktop_app.records.proposals import proposals
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.fields import DetailField, YesNoField
 from desktop_app.window.questions import IDENTITY, QUESTIONS, Question, Rows
-from desktop_app.window.style import plain_label
+from desktop_app.window.style import date_width, plain_label
 from models.language import tr
 from models.patient import Patient
 
@@ -46,8 +46,8 @@ class DetailsForm(QWidget):
         grid = QGridLayout(form)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
-        grid.setColumnMinimumWidth(1, 90)  # room for a date
-        grid.setColumnMinimumWidth(4, 90)
+        grid.setColumnMinimumWidth(1, date_width(self))
+        grid.setColumnMinimumWidth(4, date_width(self))
         for row, questions in enumerate(rows):
             for place, question in enumerate(questions):
                 field = self._field(question)

@@ -19,7 +19,7 @@ from desktop_app.records.problems import InputError
 from desktop_app.records.storage.database import StoreError
 from desktop_app.window.entry_model import EntryModel, Index
 from desktop_app.window.importer import paste_rows
-from desktop_app.window.style import sentence
+from desktop_app.window.style import date_width, sentence
 from models.language import tr
 
 _Hint = QAbstractItemDelegate.EndEditHint
@@ -89,6 +89,7 @@ class EntryTable(QTableView):
         header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setDefaultSectionSize(92)
+        header.resizeSection(0, date_width(self))
         header.setSectionResizeMode(entries.columnCount() - 1, QHeaderView.ResizeMode.Stretch)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for text, keys, handler in (

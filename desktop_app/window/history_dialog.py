@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QDialog, QLineEdit, QTabWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from desktop_app.drawing import markup
+from desktop_app.drawing.letterhead import Letterhead
 from desktop_app.outlook.letter import letter
 from desktop_app.outlook.pathways import outlook_of
 from desktop_app.outlook.request import Request
@@ -20,13 +21,16 @@ _DIFFERS = english(
 
 
 class HistoryDialog(QDialog):
-    def __init__(self, parent: QWidget, store: Store, key: str | None) -> None:
+    def __init__(
+        self, parent: QWidget, store: Store, key: str | None, letterhead: Letterhead
+    ) -> None:
         """Of one man, or without a key of everyone."""
         super().__init__(parent)
         self.setWindowTitle(tr("History"))
         self.resize(900, 520)
-        self._store, self._key = store, key
+        self._store, self._key, self._letterhead = store, key, letterhead
         self.search = QLineEdit(placeholderText=tr("Search the changes"), clearButtonEnabled=True)
+        self.search.setAccessibleName(self.search.placeholderText())
         self.changes = listed(tr("Changes"), (tr("When"), tr("Who"), tr("Patient"), tr("What")))
         self.changes.setColumnHidden(2, key is not None)
         self.search.textChanged.connect(self._list_changes)
@@ -76,4 +80,4 @@ class HistoryDialog(QDialog):
             outlook = outlook_of(report.patient, model, report.as_of, Request(**known))
             said = tr(_DIFFERS, report.text[:900])
             if letter(outlook) == report.text or dialogs.ask(self, said, [("yes", tr("Save it"))]):
-                printing.export_pdf(self, outlook)
+                printing.export_pdf(self, outlook, self._letterhead)

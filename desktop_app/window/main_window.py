@@ -1,7 +1,6 @@
 """The window: its parts, and the actions that join them."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
@@ -20,12 +19,10 @@ from PySide6.QtWidgets import (
 from desktop_app.drawing.letterhead import Letterhead, letterhead_of
 from desktop_app.outlook import palette
 from desktop_app.outlook.content import Outlook
-from desktop_app.outlook.letter import letter
 from desktop_app.outlook.pathways import outlook_of
 from desktop_app.outlook.request import Medium
 from desktop_app.outlook.wording import SIMULATED, identity
 from desktop_app.records.demonstration import demonstration_store
-from desktop_app.records.storage import reports
 from desktop_app.records.storage.approvals import library
 from desktop_app.records.storage.store import Store, new_key
 from desktop_app.records.values import Conventions
@@ -42,10 +39,11 @@ from desktop_app.window.outlook_panel import OutlookPanel
 from desktop_app.window.pathway_bar import PathwayBar
 from desktop_app.window.patient_list import CLINIC, DEMONSTRATION, PatientList
 from desktop_app.window.patient_view import PatientView
+from desktop_app.window.printing import keep_report
 from desktop_app.window.record_actions import RecordActions
 from desktop_app.window.record_panel import RecordPanel
 from desktop_app.window.style import above, beside, plain_label, title_label
-from desktop_app.window.timeline_dialog import show_timeline
+from desktop_app.window.timeline_dialog import TimelineDialog
 from desktop_app.window.what_if_bar import WhatIfBar
 from models.language import tr
 from models.pathway import Pathway
@@ -178,7 +176,7 @@ class MainWindow(QMainWindow):
 
     def show_timeline(self) -> None:
         if self.record.patient:
-            show_timeline(self, self.record.patient)
+            dialogs.run(TimelineDialog(self, self.record.patient))
 
     def record_decision(self) -> None:
         if obstacle := self.consultation.obstacle:
@@ -275,14 +273,13 @@ class MainWindow(QMainWindow):
         for table in self.inputs.tables.values():
             table.entries.leave()
         store, key, model = self.record.store, self.record.key, self.consultation.model
-        request = asdict(replace(self.consultation.request, medium=medium))
+        request = self.consultation.request
 
         def delivered(outlook: Outlook) -> None:
             self._say(message := deliver(self, outlook, letterhead_of(self._clinic)))
             if message and key and medium == "paper":
-                kept = (outlook.patient, outlook.as_of, request, outlook.title, outlook.model)
                 with dialogs.reporting_failure(self):
-                    reports.keep(store, key, reports.Report(*kept, letter(outlook)), model)
+                    keep_report(store, key, outlook, request, model)
 
         self.consultation.send(medium, delivered)
 

@@ -1,20 +1,25 @@
 """Sending outlooks to a printer, a PDF file or the clipboard.
 
-Each function returns what to tell the user, or nothing if nothing was sent.
+Each that sends returns what to tell the user, or nothing if nothing was sent.
 """
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication, QWidget
 
-from desktop_app.drawing.letterhead import NO_LETTERHEAD, Letterhead
+from desktop_app.drawing.letterhead import Letterhead
 from desktop_app.drawing.report import print_reports, save_pdf
 from desktop_app.outlook.content import Outlook
 from desktop_app.outlook.letter import letter
+from desktop_app.outlook.request import Request
+from desktop_app.records.storage import reports
+from desktop_app.records.storage.store import Store
 from desktop_app.window import dialogs
 from desktop_app.window.print_preview import PrintPreview
 from models.language import tr
+from models.model_file import ModelFile
 
 
 def _printer(letterhead: Letterhead, mode: QPrinter.PrinterMode) -> QPrinter:
@@ -47,7 +52,7 @@ def print_one(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
     return send_to_printer(parent, [outlook], letterhead)
 
 
-def export_pdf(parent: QWidget, outlook: Outlook, letterhead: Letterhead = NO_LETTERHEAD) -> str:
+def export_pdf(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
     path = dialogs.choose_file(parent, tr("Save the report"), "report.pdf", {tr("PDF"): ".pdf"})
     if path is None:
         return ""
@@ -70,3 +75,12 @@ def preview(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
 def copy_summary(parent: QWidget, outlook: Outlook, letterhead: Letterhead) -> str:
     QApplication.clipboard().setText(letter(outlook))
     return tr("The summary is on the clipboard.")
+
+
+def keep_report(
+    store: Store, key: str, outlook: Outlook, request: Request, model: ModelFile
+) -> None:
+    """All that is needed to make it again."""
+    asked = asdict(replace(request, medium="paper"))
+    made_from = (outlook.patient, outlook.as_of, asked, outlook.title, outlook.model)
+    reports.keep(store, key, reports.Report(*made_from, letter(outlook)), model)

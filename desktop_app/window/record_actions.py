@@ -4,8 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
+from desktop_app.drawing.letterhead import letterhead_of
 from desktop_app.outlook.wording import counted, identity
 from desktop_app.records.source import Source
 from desktop_app.records.sources.files import FORMATS
@@ -113,14 +114,9 @@ class RecordActions(QObject):
             erase_men(self._window, store, [Listing(key, patient.patient_id, patient.name)])
 
     def show_history(self, everyone: bool) -> None:
-        self._show(
-            HistoryDialog(self._window, self._record.store, None if everyone else self._record.key)
-        )
+        store, key = self._record.store, None if everyone else self._record.key
+        dialogs.run(HistoryDialog(self._window, store, key, letterhead_of(self._clinic)))
 
     def show_storage(self) -> None:
-        self._show(StorageDialog(self._window, self._clinic))
+        dialogs.run(StorageDialog(self._window, self._clinic))
         self._record.take_up(self._record.store, {}, self._record.key)
-
-    def _show(self, dialog: QDialog) -> None:
-        dialog.exec()
-        dialog.deleteLater()

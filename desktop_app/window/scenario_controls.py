@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.fields import DetailField
-from desktop_app.window.style import fill_in
+from desktop_app.window.style import date_width, fill_in
 from models.language import tr
 
 
@@ -15,15 +15,19 @@ class ScenarioControls(QWidget):
         self.start = DetailField(consultation, "hormones_from", tr("date"))
         self.level = DetailField(consultation, "hormones_at_psa", tr("any"))
         self.phoenix = DetailField(consultation, "phoenix_by", tr("date"))
-        for field, width in (
-            (self.window_years, 44),
-            (self.level, 44),
-            (self.start, 96),
-            (self.phoenix, 96),
-        ):
-            field.setFixedWidth(width)
+        for field in (self.window_years, self.level):
+            field.setFixedWidth(44)
+        for field in (self.start, self.phoenix):
+            field.setFixedWidth(date_width(self))
         fill_in(
             self,
             (tr("Also start hormone therapy on"), self.start, tr("or at PSA"), self.level, None),
-            (tr("Look"), self.window_years, tr("years ahead.   Nadir + 2 by"), self.phoenix, None),
+            (
+                tr("Look"),
+                self.window_years,
+                tr("years ahead."),
+                tr("Nadir + 2 by"),
+                self.phoenix,
+                None,
+            ),
         )

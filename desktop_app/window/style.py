@@ -1,7 +1,7 @@
 """The window's look, and labels that never take users' text for markup."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette, QWheelEvent
@@ -96,19 +96,23 @@ def above(bar: QWidget, body: QWidget) -> QWidget:
     return both
 
 
+def row_of(*parts: str | QWidget | None) -> QHBoxLayout:
+    """A sentence with fields in its gaps. None takes up the spare width."""
+    row = QHBoxLayout()
+    for part in parts:
+        if part is None:
+            row.addStretch()
+        else:
+            row.addWidget(plain_label(part, wrap=False) if isinstance(part, str) else part)
+    return row
+
+
 def fill_in(parent: QWidget, *rows: Sequence[str | QWidget | None], margin: int = 0) -> None:
-    """Sentences with fields in their gaps. None takes up the spare width."""
     layout = QVBoxLayout(parent)
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(3)
     for parts in rows:
-        row = QHBoxLayout()
-        for part in parts:
-            if part is None:
-                row.addStretch()
-            else:
-                row.addWidget(plain_label(part, wrap=False) if isinstance(part, str) else part)
-        layout.addLayout(row)
+        layout.addLayout(row_of(*parts))
 
 
 def listed(name: str, header: Sequence[str]) -> QTreeWidget:
@@ -134,6 +138,12 @@ def with_buttons(body: QWidget, advice: str, *buttons: tuple[str, Callable[[], o
     layout.addWidget(body, 1)
     layout.addLayout(row)
     return page
+
+
+def date_width(widget: QWidget) -> int:
+    """Room for the locale's longest date, in a field or a cell."""
+    days = (spell(date(2028, month, 28)) for month in range(1, 13))
+    return max(map(widget.fontMetrics().horizontalAdvance, days)) + 12
 
 
 def local_time(moment: datetime) -> str:

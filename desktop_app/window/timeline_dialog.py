@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidgetItem, QVBoxL
 from desktop_app.drawing import markup
 from desktop_app.outlook.chart import Chart
 from desktop_app.outlook.timeline import timeline
+from desktop_app.outlook.wording import identity
 from desktop_app.window.chart_view import ChartView
 from desktop_app.window.style import listed, plain_label
 from models.language import tr
@@ -13,19 +14,12 @@ from models.patient import Patient
 _CHART_HEIGHT = 380
 
 
-def show_timeline(parent: QWidget, patient: Patient) -> None:
-    dialog = TimelineDialog(parent, patient)
-    dialog.exec()
-    dialog.deleteLater()
-
-
 class TimelineDialog(QDialog):
     """The table is the keyboard's way round the chart: its current row is ringed."""
 
     def __init__(self, parent: QWidget, patient: Patient) -> None:
         super().__init__(parent)
-        who = ", ".join(filter(None, (patient.name, patient.patient_id)))
-        self.setWindowTitle(tr("Timeline: {}", who) if who else tr("Timeline"))
+        self.setWindowTitle(tr("Timeline"))  # never his name: task bars show it
         self.setMinimumWidth(1000)  # which the chart's labels count on
         self.resize(1180, 680)
         self._timeline = found = timeline(patient)
@@ -40,6 +34,7 @@ class TimelineDialog(QDialog):
         buttons.rejected.connect(self.reject)
 
         layout = QVBoxLayout(self)
+        layout.addWidget(plain_label(identity(patient)))
         layout.addWidget(self.view)
         if found.chart is None:
             layout.addWidget(plain_label(tr("Nothing in his record has a date yet.")))

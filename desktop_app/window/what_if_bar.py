@@ -13,7 +13,7 @@ from desktop_app.records.problems import InputError
 from desktop_app.window.as_of import WhenField
 from desktop_app.window.consultation import Consultation
 from desktop_app.window.fields import Field
-from desktop_app.window.style import fill_in, plain_label, title_label, wash
+from desktop_app.window.style import date_width, fill_in, plain_label, title_label, wash
 from models.language import tr
 from models.pathway import Pathway
 from models.patient import Patient, Psa
@@ -60,7 +60,7 @@ class WhatIfBar(QWidget):
         self.psa = _PsaField(consultation, tr("Supposed PSA"))
         self.day = _DayField(consultation, tr("Supposed date"))
         self.psa.setFixedWidth(60)
-        self.day.setFixedWidth(105)
+        self.day.setFixedWidth(date_width(self))
         self.biopsy = QCheckBox(tr("and a biopsy were clear"))
         hint = plain_label(_HINT, palette.CAUTION)
         hint.setFont(font(11))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,11 +11,9 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 from desktop_app.drawing.letterhead import Letterhead
 from desktop_app.drawing.report import save_pdf
 from desktop_app.outlook.content import Outlook
-from desktop_app.outlook.letter import letter
 from desktop_app.outlook.wording import counted
 from desktop_app.outlook.worklist.process import PAPER, Apart, Clinic
 from desktop_app.records.problems import InputError
-from desktop_app.records.storage import reports
 from desktop_app.records.storage.snapshot import Snapshot
 from desktop_app.records.storage.store import Store
 from desktop_app.window import dialogs, printing
@@ -87,9 +85,9 @@ def _prepare(parent: QWidget, batch: Batch) -> tuple[dict[str, Outlook], str]:
 def _keep(parent: QWidget, batch: Batch, sent: Sequence[tuple[str, Outlook]]) -> None:
     def keep(_: Progress) -> None:  # past cancelling, since they have gone out
         for key, outlook in sent:
-            kept = (outlook.patient, outlook.as_of, asdict(PAPER), outlook.title, outlook.model)
-            model = batch.clinic.model(outlook.patient)
-            reports.keep(batch.store, key, reports.Report(*kept, letter(outlook)), model)
+            printing.keep_report(
+                batch.store, key, outlook, PAPER, batch.clinic.model(outlook.patient)
+            )
 
     with dialogs.reporting_failure(parent):
         wait_for(parent, tr("Keeping the reports"), keep)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from desktop_app.outlook import palette
 from desktop_app.outlook.worklist.table import COLUMNS, WAITING, Row
+from desktop_app.window.style import date_width
 from desktop_app.window.theme import shade
 from models.language import tr
 
@@ -19,7 +20,6 @@ _COLOUR = int(Qt.ItemDataRole.ForegroundRole)
 _ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_WIDTHS = (160, 84, 90, 126, 90, 0, 68, 76, 90, 110, 110)
 
 
 class _Rows(QAbstractTableModel):
@@ -76,7 +76,8 @@ class WorklistView(QTableView):
         header.setHighlightSections(False)
         header.setSortIndicatorShown(True)
         header.setMinimumSectionSize(60)
-        for number, width in enumerate(_WIDTHS):
+        day = date_width(self)
+        for number, width in enumerate((160, 84, day, 126, 90, 0, 68, 76, day, 110, 110)):
             if width:
                 header.resizeSection(number, width)
             else:

@@ -18,7 +18,14 @@ from desktop_app.records.problems import InputError
 from desktop_app.records.storage.store import Store
 from desktop_app.window import dialogs, worklist_printing
 from desktop_app.window.consultation import Consultation
-from desktop_app.window.style import FaultLabel, Picker, fill_in, plain_label, title_label
+from desktop_app.window.style import (
+    FaultLabel,
+    Picker,
+    date_width,
+    fill_in,
+    plain_label,
+    title_label,
+)
 from desktop_app.window.worklist import Worklist
 from desktop_app.window.worklist_view import WorklistView
 from models.language import filled, tr
@@ -54,7 +61,7 @@ class WorklistWindow(QWidget):
         self.overdue, self.due = QCheckBox(tr("&Overdue only")), QCheckBox(tr("Only men &due on"))
         self.day = QLineEdit(placeholderText=tr("tomorrow"))
         self.day.setAccessibleName(tr("Day of the visit"))
-        self.day.setFixedWidth(110)
+        self.day.setFixedWidth(date_width(self))
         self.sort.addItems([column.title for column in COLUMNS])
         self.sort.setCurrentIndex(COLUMNS.index(NEXT_VISIT))
         self.descending = QCheckBox(tr("&Highest first"))

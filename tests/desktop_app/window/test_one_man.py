@@ -6,7 +6,6 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.window.timeline_dialog import show_timeline
 from models.pathway import Pathway
 from models.patient import Planned, Step
 from tests.men import FIGURE_5, RESPONDING, SLOW_RISE, day, man
@@ -147,7 +146,7 @@ def test_one_man_through_all_four_pathways(clinician, tmp_path):
         clinician.press("End")
         assert dialog.view.chart.layers[-1].x == ((date(2024, 9, 15) - DIAGNOSED).days / 365.25,)
 
-    within(clinician, lambda: show_timeline(window, clinician.stored), look)
+    within(clinician, lambda: clinician.press("Ctrl+E"), look)
 
 
 def test_a_calendar_file_then_removing_and_undoing(clinician, tmp_path):

@@ -15,6 +15,7 @@ from desktop_app.records.storage import backups
 from desktop_app.window.entry_model import EntryModel
 from desktop_app.window.entry_table import EntryTable
 from desktop_app.window.fields import DetailField
+from desktop_app.drawing.letterhead import Letterhead
 from desktop_app.window.history_dialog import HistoryDialog
 from desktop_app.window.import_dialog import ImportDialog
 from desktop_app.window.record_actions import RecordActions
@@ -144,7 +145,7 @@ def test_history_backups_and_deleting(clinician):
     clinician.answers = [pseudo("Delete")]
     actions.delete()
     storage = StorageDialog(window, clinician.store)
-    seen = [*on_screen(storage), *on_screen(HistoryDialog(window, clinician.store, "a"))]
+    seen = [*on_screen(storage), *on_screen(HistoryDialog(window, clinician.store, "a", Letterhead()))]
     stored = [*audit(clinician), getpass.getuser(), str(clinician.store.path.parent)]
     storage.deleted.selectAll()
     clinician.answers = [pseudo("Erase")]
