@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
-COMMAND = ("-m", "desktop_app")
+COMMAND = (sys.executable, "-m", "desktop_app")
 
 
 def show(what, seconds):
@@ -20,22 +20,26 @@ def show(what, seconds):
     print(f"{what}: median {middle:.0f} ms, 95th percentile {high:.0f} ms, most {top:.0f} ms")
 
 
+def megabytes(measure="VmRSS", process="self"):
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition(f"{measure}:")[2].split()[0]) / 1024
+
+
 def peak_megabytes(process="self"):
     """With its child processes, whose shared pages are counted twice."""
-    status = Path(f"/proc/{process}/status").read_text()
     lists = Path(f"/proc/{process}/task").glob("*/children")
     children = [child for listed in lists for child in listed.read_text().split()]
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024 + sum(map(peak_megabytes, children))
+    return megabytes("VmHWM", process) + sum(map(peak_megabytes, children))
 
 
 def _children_cpu():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def timed(what, *arguments, status=0):
+def timed(what, *command, status=0):
     began, peak, used = time.perf_counter(), 0, _children_cpu()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], **quiet)
+    process = subprocess.Popen(list(map(str, command)), **quiet)
     while process.poll() is None:
         with contextlib.suppress(IndexError, OSError):  # it has just ended
             peak = max(peak, peak_megabytes(process.pid))

@@ -14,7 +14,7 @@ import tempfile
 import time
 import zipfile
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +33,8 @@ from models.simulating import dated
 from models.surveillance.simulation import simulate
 from tests.benchmarks.measuring import COMMAND, peak_megabytes, show, timed, until_painted
 
+FILES = ((200_000, "csv"), (1, "csv"), (2000, "csv"), (2000, "xlsx"), (20_000, "csv"))
+
 # Starts the app as its command does, opens a patient, and quits once his charts are painted.
 FIRST_OUTLOOK = """
 import os, sys
@@ -50,33 +52,26 @@ sys.exit(main([]))
 
 
 def write_cohort(path, count, seed):
-    """Each man has 15 results."""
+    """Each man has 15 results, and is still within the model's horizon."""
     model, rng = load_model("prias"), np.random.default_rng(seed)
-    drawn = (dated(man, date(2022, 3, 1)) for man in simulate(model, 600, rng, 4.4))
     drawn = [
-        patient.with_entries([*patient.psa_results, extra, *patient.biopsies])
-        for patient in drawn
-        if len(patient.psa_results) == 14
-        for extra in [replace(patient.psa_results[0], when=date(2022, 1, 4))]
+        dated(man, date.today() - timedelta(weeks=274))
+        for man in simulate(model, 600, rng, 5.2)
+        if len(man.psa_results) == 15
     ]
     men = [replace(drawn[n % len(drawn)], patient_id=str(n), name=f"Man {n}") for n in range(count)]
     write_table(path, *patient_table(men))
     return path
 
 
-def importing(folder, seed):
-    for count, suffix in (
-        (1, "csv"),
-        (2000, "csv"),
-        (2000, "xlsx"),
-        (200_000, "csv"),
-        (20_000, "csv"),
-    ):
+def importing(folder, seed, command=COMMAND, files=FILES):
+    """Leaves the data folder set to the last file's store."""
+    for count, suffix in files:
         os.environ["PROSTATE_HORIZON_DATA"] = str(folder / f"store-{count}-{suffix}")
         path = write_cohort(folder / f"{count}.{suffix}", count, seed)
-        timed(f"import {path.name}", *COMMAND, "import", path)
-    timed("the same again", *COMMAND, "import", path)
-    timed("export of 20,000", *COMMAND, "export", "--out", folder / "out.csv")
+        timed(f"import {path.name}", *command, "import", path)
+    timed("the same again", *command, "import", path)
+    timed(f"export of {count:,}", *command, "export", "--out", folder / "out.csv")
 
 
 def window(folder, seed):
@@ -118,7 +113,7 @@ def window(folder, seed):
     )
     main.close()
     store.close()
-    timed("start to first outlook", "-c", FIRST_OUTLOOK)
+    timed("start to first outlook", sys.executable, "-c", FIRST_OUTLOOK)
 
 
 def limits(folder):
@@ -140,7 +135,7 @@ def limits(folder):
         timed(f"refusal of {path.name}", *COMMAND, "read", path, status=1)
 
 
-def main(seed=70_000):
+def main(seed=171_000):
     with tempfile.TemporaryDirectory() as folder:
         importing(Path(folder), seed)
         window(Path(folder), seed)

@@ -107,7 +107,7 @@ def window(seeds, folder):
     main.close()
 
 
-def command_line(seed, folder):
+def command_line(seed, folder, command=COMMAND):
     for name, counts in {
         "predict-1.1": (1, 10_000, 100_000),
         "prias": (1, 200, 2000),
@@ -120,13 +120,13 @@ def command_line(seed, folder):
             write_table(path := folder / "batch.csv", *patient_table(batch))
             times = ("--times", "10,15") * (name == "predict-1.1")
             predict = ("predict", path, "--model", name, *times, "--out", folder / "out.csv")
-            timed(f"predict, {name}, {count} men", *COMMAND, *predict)
+            timed(f"predict, {name}, {count} men", *command, *predict)
             if count == 1:
                 report = ("report", path, "--model", name, "--out", folder / "report.pdf")
-                timed(f"report, {name}", *COMMAND, *report)
+                timed(f"report, {name}", *command, *report)
 
 
-def main(first_seed=50_000):
+def main(first_seed=181_000):
     engine(range(first_seed, first_seed + 360))
     with tempfile.TemporaryDirectory() as folder:
         window(range(first_seed + 1000, first_seed + 1045), Path(folder))

@@ -22,7 +22,20 @@ TEN_LANDMARKS = {
 }
 
 
-def main(seed=60_000):
+def run_jobs(folder, seed, name, men, jobs, command=COMMAND):
+    """On a cohort that is simulated first."""
+    file = folder / "men.csv"
+    options = {
+        "simulate": ("--men", men, "--seed", seed, "--out", file),
+        "fit": (file,),
+        "validate": (file, *TEN_LANDMARKS.get(name, ())),
+        "recalibrate": (file, "--report", folder / "report.pdf"),
+    }
+    for job in ("simulate", *jobs):
+        timed(f"{job} {name}, {men} men", *command, job, *options[job], "--model", name)
+
+
+def main(seed=160_000):
     timed("start-up, by fit --help", *COMMAND, "fit", "--help")
     for name, options in (
         ("pbc2", "--covariates drug,age"),
@@ -32,18 +45,9 @@ def main(seed=60_000):
             files = (PEERS / name / f"{table}.csv" for table in ("subjects", "visits"))
             timed(f"fit {name}", *COMMAND, "fit", *files, *options.split())
     with tempfile.TemporaryDirectory() as folder:
-        file, report = Path(folder) / "men.csv", Path(folder) / "report.pdf"
-        for name, sizes in SIZES.items():
-            for men in sizes:
-                jobs = {
-                    "simulate": ("--men", men, "--seed", seed, "--out", file),
-                    "fit": (file,),
-                    "validate": (file, *TEN_LANDMARKS.get(name, ())),
-                }
-                if men == sizes[0]:
-                    jobs["recalibrate"] = (file, "--report", report)
-                for job, options in jobs.items():
-                    timed(f"{job} {name}, {men} men", *COMMAND, job, *options, "--model", name)
+        for name, (few, many) in SIZES.items():
+            run_jobs(Path(folder), seed, name, few, ("fit", "validate", "recalibrate"))
+            run_jobs(Path(folder), seed, name, many, ("fit", "validate"))
     for study in ("desmee", "schedules"):
         timed(f"study {study}, 2000 men", *COMMAND, "simulate", "--study", study, "--men", 2000)
 

@@ -102,7 +102,7 @@ def measure(app, store, count):
     main.close()
 
 
-def main(seed=70_000):
+def main(seed=171_000):
     # Imported late, since the worklist's process imports this module too, and needs no Qt.
     from desktop_app.drawing.application import application
     from desktop_app.records.storage.store import Store
