@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -177,6 +178,27 @@ def workers(root):
             if ours and os.getpriority(os.PRIO_PROCESS, int(process.name)) > os.nice(0):
                 found.append(process.name)
     return found
+
+
+def test_the_worklist_the_manual_and_a_calendar_file(root, capfd):
+    day = date.today() + timedelta(days=90)
+    with window(root, f"{HOME}/clinic-day") as screen:
+        screen.press(MAIN, "ctrl+d")
+        screen.press("Decision", "Down")
+        screen.press("Decision", "Tab")
+        screen.enter("Decision", day.isoformat())
+        screen.press("Decision", "alt+s")
+        screen.enter("Save calendar file", "plan.ics")
+        (saved,) = eventually(lambda: list(root.home.rglob("plan.ics")), "the calendar file")
+        screen.press("Decision", "Escape")
+        screen.press(MAIN, "F1")
+        screen.press(f"{MAIN} manual", "Escape")
+        screen.press(MAIN, "ctrl+l")
+        eventually(lambda: workers(root), "the worklist's process")
+        screen.press(f"{MAIN} worklist", "Escape")
+    assert f"DTSTART;VALUE=DATE:{day:%Y%m%d}" in saved.read_text()
+    assert "Traceback" not in capfd.readouterr().err
+    assert not list(root.home.rglob("errors.log"))
 
 
 def test_the_workbench_runs_a_job_in_a_process_of_its_own(root, cohort, capfd):
