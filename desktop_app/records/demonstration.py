@@ -16,12 +16,13 @@ from models.simulating import dated
 from models.surveillance.simulation import simulate
 from models.timeline import DAY, DAYS_PER_YEAR, Clock
 
+_WITH_A_SCAN = tr("Worrying MRI")
 # What each shows, his years on surveillance, and a seed whose draw shows it.
 _CASES = (
     (tr("Steady PSA"), 2.5, 10),
     (tr("Rising PSA"), 2.5, 34),
     (tr("First year"), 0.75, 9),
-    (tr("Worrying MRI"), 2.0, 5),
+    (_WITH_A_SCAN, 2.0, 5),
     (tr("Upgraded"), 1.5, 11),
 )
 
@@ -55,7 +56,7 @@ def _on_surveillance(today: date) -> Iterator[tuple[str, Patient]]:
         (drawn,) = simulate(model, 1, np.random.default_rng(seed), years + 14 * DAY)
         born = start - timedelta(days=round((drawn.age_at_surveillance or 0) * DAYS_PER_YEAR))
         patient = replace(dated(drawn, start), birth_date=born, age_at_surveillance=None)
-        scans = (MriScan(Clock(start).when(years), 4, True),) if "MRI" in case else ()
+        scans = (MriScan(Clock(start).when(years), 4, True),) if case == _WITH_A_SCAN else ()
         yield case, replace(patient, prostate_volume_ml=45.0, scans=scans)
 
 

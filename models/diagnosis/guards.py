@@ -16,7 +16,7 @@ PSA_LIMIT = 100
 _HIGH_PSA = 50
 _SIGNS_OF_SPREAD = {EventKind.METASTASIS, EventKind.DOCETAXEL, EventKind.CHEMOTHERAPY}
 _USUAL = {
-    "age": "age",
+    "age": tr("age"),
     "psa": tr("PSA"),
     "t_stage": tr("T stage"),
     "grade_group": tr("grade group"),

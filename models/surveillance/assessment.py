@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from models.joint.posterior import ImpreciseError
 from models.kinetics import Kinetics, kinetics
-from models.language import filled, tr
+from models.language import tr
 from models.model_file import JointModel
 from models.pathway import Pathway
 from models.patient import Patient
@@ -85,9 +85,7 @@ def _schedules(period: Surveillance, plans: Plans) -> tuple[dict[str, Schedule],
     if patient.risk_threshold_percent is not None:
         percents = sorted({*percents, patient.risk_threshold_percent})
     by_risk = planner.by_risk([percent / 100 for percent in percents])
-    schedules = {
-        filled("risk-{:g}", p): schedule for p, schedule in zip(percents, by_risk, strict=True)
-    }
+    schedules = {f"risk-{p:g}": schedule for p, schedule in zip(percents, by_risk, strict=True)}
 
     max_delay = None if patient.max_delay_months is None else patient.max_delay_months / 12
     best = automatic(plans.by_risk, max_delay, patient.max_biopsies)

@@ -46,13 +46,12 @@ def _treated(period: Surveillance) -> Withheld | None:
                 tr("His record shows {} ({}).", tr(event.kind), spell(event.when)), _UNTREATED_ONLY
             )
     for treatment, when in (
-        ("radiotherapy", patient.radiotherapy_end),
-        ("docetaxel", patient.docetaxel_start),
+        (EventKind.RADIOTHERAPY, patient.radiotherapy_end),
+        (EventKind.DOCETAXEL, patient.docetaxel_start),
     ):
         if when and (period.clock.start is None or period.clock.years(when) <= period.now):
-            return Withheld(
-                tr("He was treated with {} ({}).", treatment, spell(when)), _UNTREATED_ONLY
-            )
+            reason = tr("He was treated with {} ({}).", tr(treatment), spell(when))
+            return Withheld(reason, _UNTREATED_ONLY)
     return None
 
 
