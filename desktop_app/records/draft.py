@@ -13,7 +13,7 @@ from desktop_app.records.same_day import SameDayError, one_a_day
 from desktop_app.records.table import Table
 from models.consistency import first_contradiction
 from models.language import tr
-from models.patient import Decision, Entry, Patient, Planned, Psa, PsaResult
+from models.patient import Decision, Entry, Event, EventKind, Patient, Planned, Psa, PsaResult
 from models.timeline import When, order, spell
 
 GRADES = {DETAILS["grade_group"], DETAILS["gleason"]}
@@ -58,7 +58,13 @@ class Draft:
     unnamed_row: int | None = None
     # For each visit, its row if that gives a grade at diagnosis.
     graded_rows: dict[When, int | None] = field(default_factory=dict)
+    causes_of_death: set[EventKind] = field(default_factory=set)
     booked_at: float = -math.inf  # the visit whose row gave his next one
+
+    @property
+    def has_stray_cause_of_death(self) -> bool:
+        kinds = (entry.kind for entry in self.entry_rows if isinstance(entry, Event))
+        return bool(self.causes_of_death and self.causes_of_death.difference(kinds))
 
     def keep_next_visit(self, index: int, visit: When | None, day: date) -> None:
         """Each visit's row may name the one after it, so the latest row's stands."""

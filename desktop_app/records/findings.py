@@ -18,12 +18,7 @@ _EVENTS = {kind.lower(): kind for kind in EventKind} | {
         EventKind.PROSTATECTOMY: ("radical prostatectomy", "surgery", "rp", "rarp", "ralp"),
         EventKind.RADIOTHERAPY: ("radiation", "radiation therapy", "rt", "ebrt"),
         EventKind.FOCAL_THERAPY: ("hifu", "cryotherapy"),
-        EventKind.HORMONE_THERAPY: (
-            "adt",
-            "ht",
-            "hormones",
-            "androgen deprivation",
-        ),
+        EventKind.HORMONE_THERAPY: ("adt", "ht", "hormones", "androgen deprivation"),
         EventKind.NEWER_HORMONAL_DRUG: (
             "abiraterone",
             "enzalutamide",
@@ -51,6 +46,15 @@ _EVENTS = {kind.lower(): kind for kind in EventKind} | {
     }.items()
     for alias in aliases
 }
+_NOT_THIS_CANCER = re.compile(
+    r"\b(non ?|not (of |from |due to |related to )?|unrelated to |other than )(prostat|pca|cancer)"
+)
+_THIS_CANCER = re.compile(r"prostat(?!it)|^(pca|pc|cap|pcsm|m?crpc|c61(\.?[0-9x])?|185)$")
+_VAGUE_CAUSE = re.compile(
+    r"(metastatic |progressive )?(cancer|carcinoma|disease)( related| progression)?|progression"
+    r"|carcinomatosis|metastas[ei]s|dead|died|death|dod|none|[\d.]*|.|c(7[6-9]|80).*|r99"
+    r"|(cause )?(not|un).*(known|stated|recorded|specified|clear|certain|determined)( causes?)?"
+)
 
 
 def _plain(text: str) -> str:
@@ -135,13 +139,9 @@ def parse_event(text: str) -> EventKind:
 def parse_cause_of_death(text: str) -> EventKind:
     """A code of the table's own, or a cancer that is not named, says only that he died."""
     words = re.sub("[_-]", " ", _plain(text))
-    if re.search(r"\b(non ?|not (of |from |due to )?|other than )(prostat|pca|cancer)", words):
+    if _NOT_THIS_CANCER.search(words):
         return EventKind.OTHER_DEATH
-    if re.search(r"prostat(?!it)|^(pca|pc|cap|m?crpc|c61(\.?[0-9x])?|185)$", words):
+    if _THIS_CANCER.search(words):
         return EventKind.DEATH if "benign" in words else EventKind.PROSTATE_CANCER_DEATH
-    vague = r"(metastatic )?(cancer|carcinoma|disease)|carcinomatosis|metastas[ei]s|dead|died|death"
-    vague += (
-        r"|[\d.]*|.|(not|un).*(known|stated|recorded|specified|clear|certain)|c(7[6-9]|80).*|r99"
-    )
-    is_vague = re.fullmatch(vague, words) or words in _YES | _NO
+    is_vague = _VAGUE_CAUSE.fullmatch(words) or words in _YES | _NO
     return EventKind.DEATH if is_vague else EventKind.OTHER_DEATH

@@ -190,6 +190,8 @@ class _Reader:
             ):
                 error = InputError(tr("this row does not say whose it is"))
                 man.problems.insert(0, table.error(error, man.unnamed_row, self.identifiers[0]))
+            if man.has_stray_cause_of_death:
+                self.left_out[tr("causes of death that are not on the row of a death")] += 1
             said = man.entry_rows or man.withdrawals or man.details.keys() - {"patient_id", "name"}
             if not (man.problems or said or man.decisions or table.is_export):
                 self.left_out[
@@ -311,6 +313,8 @@ class _Reader:
             cause = tr("{} could be any man's ID", quoted(given))
             man.problems.append(self.table.error(InputError(cause), index, DETAILS["patient_id"]))
         death = cells.get(columns.CAUSE_OF_DEATH, EventKind.DEATH)
+        if death is not EventKind.DEATH:
+            man.causes_of_death.add(death)
         if cells.get(_EVENT) is EventKind.DEATH:
             cells[_EVENT] = death
         for column, kind in ((columns.DIED, death), (columns.LAST_CONTACT, EventKind.LAST_CONTACT)):

@@ -322,3 +322,13 @@ def test_any_table_gives_men_or_a_message(rows, header):
     except InputError:
         return
     assert reading.patients or reading.problems
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "listed"),
+    [("C61,", ",", True), ("C61,", ",death", True), ("C61,", "C61,death", False)],
+)
+def test_a_cause_that_belongs_to_no_death_is_listed(first, second, listed):
+    text = f"id,date,psa,cause_of_death,event\nA,2020-01-01,4,{first}\nA,2021-01-01,5,{second}\n"
+    reading = read_table([text_sheet(text)], "a.csv", Options())
+    assert reading.left_out == ["causes of death that are not on the row of a death"] * listed

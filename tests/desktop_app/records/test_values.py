@@ -122,3 +122,19 @@ def test_whatever_is_accepted_reads_back_from_the_screen(column, text):
 )
 def test_a_cause_of_death_is_never_guessed(kind, texts):
     assert {parse_cause_of_death(text) for text in texts} == {kind}
+
+
+@pytest.mark.parametrize(
+    ("kind", "texts"),
+    [
+        ("death", ["unknown cause", "Cause unknown", "undetermined", "cause not known", "none"]),
+        ("death", ["disease progression", "progressive disease", "cancer-related", "DOD"]),
+        (
+            "death from another cause",
+            ["unrelated to prostate cancer", "not related to PCa", "not cancer-related"],
+        ),
+        ("death from prostate cancer", ["progression of prostate cancer", "PCSM"]),
+    ],
+)
+def test_a_cause_of_death_in_a_clinics_own_words(kind, texts):
+    assert {parse_cause_of_death(text) for text in texts} == {kind}
