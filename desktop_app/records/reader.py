@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +11,23 @@ from desktop_app.records import columns, values
 from desktop_app.records.cells import Cells, LeftOut
 from desktop_app.records.columns import DETAILS, LAYOUTS, Column, EntryLayout
 from desktop_app.records.draft import BY_THE_LABORATORY, GRADES, Draft, Withdrawal
+from desktop_app.records.gathering import Gathering
 from desktop_app.records.headers import could_be_header
 from desktop_app.records.laboratory import Status, test_question
-from desktop_app.records.numbers import is_unit
 from desktop_app.records.problems import InputError, Options, Question, quoted
 from desktop_app.records.sources.files import read_sheets
 from desktop_app.records.sources.sheet import HEADER_ROWS, Sheet
 from desktop_app.records.table import HEADER, Table, header_index
 from desktop_app.records.unread import check_unread
-from models.language import english, filled, tr
+from models.language import filled, tr
 from models.patient import Bound, Entry, Event, EventKind, Patient, PsaResult
 from models.progress import Progress, unwatched, watched
 from models.timeline import When
 
-_IDENTIFIERS = (columns.RECORD, DETAILS["patient_id"], DETAILS["name"])
 _WHOLE_FILE = ("date_order", "decimal")  # the answer changes how every row is read
 _LISTED = 12
 _EVENT = columns.EVENTS.fields["kind"]
 _MOST_PROBLEMS_EACH = 20
-_SUMMARY = re.compile(r"(?i)(total|sum|mean|average|median|count|page|printed|exported|n ?=)\b")
-_NAMES_A_MAN = re.compile(r"(?i)\b(patient|name|id|mrn|nhs|hospital no|dob)\b")
 # A placeholder, or a long number that a spreadsheet has rounded.
 _NOT_AN_ID = re.compile(r"(?i)unknown|missing|none|n/a|[-?]+|\d[.,]\d+e\+\d+")
 _BOUNDS = {
@@ -42,7 +38,6 @@ _BOUNDS = {
     "=": Bound.EXACT,
 }
 _SOURCE_LENGTH = 100
-_UNITS = english("units")
 NAME_COLUMNS = Question("column", (), "HEADER", tr("the column's name"))
 
 
@@ -101,15 +96,15 @@ def choose_table(sheets: list[Sheet], source: str, options: Options) -> Table:
     if not tables:
         cause = tr("no header row was found; it needs columns such as 'date' and 'psa'")
         raise InputError(cause, place=source)
-    filled = [table for table in tables if table.rows]
-    if not filled:
+    with_rows = [table for table in tables if table.rows]
+    if not with_rows:
         left_out = "".join(tr("; not read: {}", what) for what in tables[0].left_out)
         raise InputError(tr("there are no rows below the header") + left_out, place=source)
-    if len(filled) > 1:
-        names = [table.sheet.name for table in filled]
+    if len(with_rows) > 1:
+        names = [table.sheet.name for table in with_rows]
         cause = tr("several sheets hold patient tables ({})", ", ".join(map(quoted, names)))
         raise InputError(cause, Question("sheet", tuple(zip(names, names, strict=True))), source)
-    (table,) = filled
+    (table,) = with_rows
     if not known:
         table.fault = InputError(
             tr(
@@ -150,18 +145,14 @@ class _Reader:
         self.left_out = Counter(self.table.left_out)
         self.other_tests: Counter[str] = Counter()
         self.details = [column for column in DETAILS.values() if column in positions]
-        self.name_parts = [c for c in (columns.GIVEN_NAME, columns.FAMILY_NAME) if c in positions]
-        if DETAILS["name"] in positions:
-            self.name_parts = []
-        first = next(([column] for column in _IDENTIFIERS if column in positions), None)
-        self.identifiers = first or self.name_parts
-        self.has_decisions = columns.OPTION in positions
-        self.has_grades = bool(GRADES & positions.keys())
         self.layouts = [
             layout
             for layout in LAYOUTS
             if positions.keys() & {layout.own_date, *layout.fields.values()}
         ]
+        self.gathering = Gathering(cells, self.left_out, has_visits=bool(self.layouts))
+        self.has_decisions = columns.OPTION in positions
+        self.has_grades = bool(GRADES & positions.keys())
         self.source = values.tidy(self.table.source)[:_SOURCE_LENGTH]
         timed = columns.DATE in positions or columns.YEARS in positions
         if timed and not self.layouts:
@@ -171,32 +162,25 @@ class _Reader:
             if not timed and layout.own_date not in positions:
                 cause = tr("there is no 'date' or 'time_years' column for the results")
                 raise InputError(cause, NAME_COLUMNS, self.table.place(HEADER))
-        check_unread(self.table, says_whose=bool(self.identifiers or not self.layouts))
+        check_unread(self.table, says_whose=bool(self.gathering.identifiers or not self.layouts))
 
     def read(self, progress: Progress) -> Reading:
         table, reading = self.table, Reading(self.table, self.cells)
-        men = self._gather(progress)
-        # A blank continues the man above only where each is named once, on his first row.
-        named_once = all(man.named_rows <= 1 for man in men)
+        for man, index in self.gathering.rows(progress):
+            if len(man.problems) < _MOST_PROBLEMS_EACH:
+                self._read_row(man, index, table.rows[index])
+        men = self.gathering.men.values()
         for man in watched(men, len(men), tr("Checking"), progress):
             if man.has_other_tests and not (man.has_own_rows or man.entry_rows):
                 self.left_out[tr("people with other tests only")] += 1
                 continue
-            if (
-                self.identifiers
-                and len(men) > 1
-                and man.unnamed_row is not None
-                and not (named_once and man.named_rows)
-            ):
-                error = InputError(tr("this row does not say whose it is"))
-                man.problems.insert(0, table.error(error, man.unnamed_row, self.identifiers[0]))
+            self.gathering.check_named(man)
             if man.has_stray_cause_of_death:
                 self.left_out[tr("causes of death that are not on the row of a death")] += 1
             said = man.entry_rows or man.withdrawals or man.details.keys() - {"patient_id", "name"}
             if not (man.problems or said or man.decisions or table.is_export):
-                self.left_out[
-                    tr("{} (no results or details)", table.row_in_words(man.first_row))
-                ] += 1
+                row = table.row_in_words(man.first_row)
+                self.left_out[tr("{} (no results or details)", row)] += 1
             elif patient := man.finish(table):
                 reading.patients.append(patient)
                 reading.first_rows.append(man.first_row)
@@ -217,76 +201,6 @@ class _Reader:
         tests = [test for test, _ in self.other_tests.most_common(_LISTED)]
         cause = tr("none of the tests is known as total PSA ({})", ", ".join(map(quoted, tests)))
         return InputError(cause, test_question(tests[0]), self.table.source)
-
-    def _gather(self, progress: Progress) -> list[Draft]:
-        table, men = self.table, dict[str | int, Draft]()
-        man, remark = None, None
-        for index, row in enumerate(watched(table.rows, len(table.rows), tr("Reading"), progress)):
-            text, skipped = self._remark(row), index in table.skipped
-            if skipped and (text or not self._identity(row)):
-                continue
-            if text:
-                shown = quoted(tr(text) if text == _UNITS else text)
-                self.left_out[f"{table.row_in_words(index)} ({shown})"] += 1
-                aside = text.startswith("# ") or _SUMMARY.match(text)
-                if self.identifiers or _NAMES_A_MAN.search(text) or not aside:
-                    remark = index
-                continue
-            identity = self._identity(row)
-            if (
-                man
-                and remark is not None
-                and not identity
-                and (man.named_rows or not self.identifiers)
-            ):
-                cause = tr("the rows after this could be another man's; give them an ID")
-                raise table.error(InputError(cause), remark)
-            # Without visits, each row is a man of his own.
-            if identity or man is None or not self.layouts:
-                man = men.get(identity or index) or men.setdefault(identity or index, Draft(index))
-            remark = None
-            if identity:
-                man.named_rows += 1
-            elif man.unnamed_row is None:
-                man.unnamed_row = index
-            if skipped:
-                self._keep_identity(man, index, row)
-            elif len(man.problems) < _MOST_PROBLEMS_EACH:
-                self._read_row(man, index, row)
-        return list(men.values())
-
-    def _identity(self, row: list[str]) -> str:
-        return " ".join(
-            [_folded(self.cells.text(row, column)) for column in self.identifiers]
-        ).strip()
-
-    def _keep_identity(self, man: Draft, index: int, row: list[str]) -> None:
-        for column in (DETAILS["patient_id"], DETAILS["name"]):
-            if (
-                text := values.tidy(self.cells.text(row, column))
-            ) and column.name not in man.details:
-                man.keep_detail(self.table, index, column, text[: values.MAX_TEXT])
-
-    def _remark(self, row: list[str]) -> str:
-        """A footer or comment: words in the first cell, alone or as the label of a summary."""
-        first = row[0].strip()
-        if row is self.table.rows[0] and is_unit(self.cells.text(row, columns.PSA).strip(" ()[]")):
-            return _UNITS
-        if not first or first[0].isdigit():
-            return ""
-        if first.startswith("# "):
-            return first
-        dated = any(
-            re.search(r"\d", self.cells.text(row, c))
-            for c in columns.DATING
-            if self.table.positions.get(c)
-        )
-        if self.layouts and not dated and _SUMMARY.match(first) and not self.cells.is_listing:
-            return first
-        if "".join(row[1:]).strip() or not re.search(r"[^\W\d]{3}.* ", first[:100]):
-            return ""
-        wordy = (DETAILS["name"], *self.name_parts, *columns.FINDINGS)
-        return "" if any(self.table.positions.get(column) == 0 for column in wordy) else first
 
     def _read_row(self, man: Draft, index: int, row: list[str]) -> None:
         errors: list[InputError] = []
@@ -326,7 +240,7 @@ class _Reader:
         for column in self.details:
             if column in cells:
                 man.keep_detail(self.table, index, column, cells[column])
-        if name := " ".join([cells[column] for column in self.name_parts if column in cells]):
+        if name := " ".join([cells[c] for c in self.gathering.name_parts if c in cells]):
             man.keep_detail(self.table, index, DETAILS["name"], name)
         if self.has_decisions and not cells.keys().isdisjoint(columns.OF_A_DECISION):
             man.keep_decision(self.table, index, cells)
@@ -411,8 +325,3 @@ class _Reader:
             source = f"{self.source}, {self.table.row_name(index)}"
         reason = cells.get(columns.PSA_RESULTS.fields["excluded_reason"], "")
         return PsaResult(when, psa, reason, raw, source)
-
-
-@lru_cache(maxsize=64)
-def _folded(text: str) -> str:
-    return "" if text.strip() in values.NO_TEXT else values.tidy(text).casefold()

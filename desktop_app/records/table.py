@@ -5,19 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from desktop_app.records import columns, values, wide
+from desktop_app.records import columns, wide
 from desktop_app.records.columns import Column
 from desktop_app.records.dates import looks_like_date
-from desktop_app.records.headers import (
-    IGNORE,
-    has_dates_as_headers,
-    key,
-    known_headers,
-    recognise,
-    without_visit_number,
-)
-from desktop_app.records.laboratory import says_not_final
-from desktop_app.records.numbers import check_unit
+from desktop_app.records.headers import has_dates_as_headers, key, known_headers
+from desktop_app.records.meanings import Meanings
 from desktop_app.records.problems import SKIP, InputError, Options, Question, place_in_words, quoted
 from desktop_app.records.sources.sheet import HEADER_ROWS, MAX_COLUMNS, Sheet
 from desktop_app.records.values import tidy
@@ -25,14 +17,11 @@ from models.language import tr
 
 HEADER = -1  # in place of a row's index
 _PRIAS_HEADERS = {"age", "startdate", "visitdate", "psa", "gleasongradegroup"}
-LEAVE_OUT = (IGNORE, tr("Leave this column out"))
 UNNAMED = "unnamed "
-_LISTING_ONLY = (columns.TEST, columns.TEST_CODE, columns.RESULT, columns.STATUS)
 _ABOVE_HEADER = Question(
     "above_header", (("read", tr("Read such rows under this header")), (SKIP, tr("Leave them out")))
 )
 _LABEL = re.compile(r"(?i).*:|dob|born|date of birth|mrn|id|age|page|(printed|exported).*")
-_OWN_DATE = {c: layout.own_date for layout in columns.LAYOUTS for c in layout.fields.values()}
 
 
 def header_index(sheet: Sheet, options: Options) -> int | None:
@@ -68,8 +57,6 @@ class Table:
         self.source = f"{source}, sheet {quoted(sheet.name)}" if sheet.name else source
         self.written_headers = [tidy(cell) for cell in sheet.rows[header]]
         self.left_out = Counter(sheet.left_out)
-        self.positions: dict[Column, int] = {}
-        self.notes: dict[Column, str] = {}
         self.fault: InputError | None = None
         self._header = header
         self._skipped: set[int] = set()
@@ -83,13 +70,13 @@ class Table:
         body = list(self._corrected_rows(self._results_above_header()))
         long = wide.visits(self.written_headers, options.about("column"))
         self.headers = self._distinct
-        self._shared: set[int] = set()  # the columns that every visit of a wide row would copy
+        shared: set[int] = set()  # the columns that every visit of a wide row would copy
         if long:
             first = long[1][0]
             places = {
                 p: c for p, c in enumerate(first.cells) if isinstance(c, int) and c not in first.own
             }
-            self._shared = set(places)
+            shared = set(places)
             self.headers = [
                 self._distinct[places[p]] if p in places else name for p, name in enumerate(long[0])
             ]
@@ -100,12 +87,10 @@ class Table:
             self._stack(body, long[1])
         # They stay, since the rows below one may depend on its ID.
         self.skipped = {i for i, origin in enumerate(self._origins) if origin in self._skipped}
-        for position, name in enumerate(self.headers):
-            try:
-                self._take(position, name)
-            except InputError as error:
-                self.fault = self.fault or error.at(self.place(HEADER, position))
-        self._settle_meanings()
+        meanings = Meanings(self.headers, self.texts, shared, options.about("column"))
+        self.positions, self.notes = meanings.positions, meanings.notes
+        for position, doubt in meanings.doubts:
+            self.fault = self.fault or doubt.at(self.place(HEADER, position))
         used = set(self.positions.values())
         self.unused = {
             place: name for place, name in enumerate(self.headers) if name and place not in used
@@ -229,84 +214,3 @@ class Table:
                 self.rows.append(cells + row[width:])
                 self._origins.append(origin)
                 self._visits.append(visit)
-
-    def _take(self, position: int, header: str) -> None:
-        chosen = self.options.about("column")
-        column, note = recognise(header, chosen)
-        if column is None:
-            stem, number = without_visit_number(header)
-            if (
-                number
-                and header.casefold() not in chosen
-                and recognise(stem, chosen)[0] in columns.FINDINGS
-            ):
-                cause = tr("this visit's result has no date with the same number")
-                raise InputError(cause, Question("column", (LEAVE_OUT,), header))
-            return
-        if column in self.positions:
-            earlier = quoted(self.headers[self.positions[column]])
-            cause = tr("this column and {} both hold {}; keep one", earlier, column.name)
-            raise InputError(cause, Question("column", (LEAVE_OUT,), header))
-        if note.lower() != "total" and (column.kind is values.PSA or column is columns.RESULT):
-            answers = (LEAVE_OUT, (column.name, tr("It is total PSA in ng/mL")))
-            try:
-                check_unit(note)
-            except InputError as error:
-                raise InputError(error.cause, Question("column", answers, header)) from None
-        vague = header.casefold() not in chosen and not re.search("(?i)grade|gleason|gg", header)
-        if column.kind is values.BIOPSY and vague and self._has_zeros(position):
-            answers = (LEAVE_OUT, (column.name, tr("They are grade groups, and 0 is no cancer")))
-            cause = tr("0 here could mean no biopsy, no upgrading or no cancer")
-            raise InputError(cause, Question("column", answers, header))
-        self.positions[column], self.notes[column] = position, note.lower()
-
-    def _has_zeros(self, position: int) -> bool:
-        return any(re.fullmatch(r"0([.,]0+)?", text.strip()) for _, text in self.texts(position))
-
-    def _settle_meanings(self) -> None:
-        """Of the columns whose meaning depends on the others."""
-        positions = self.positions
-        listed = positions.keys() & {columns.TEST, columns.TEST_CODE}
-        for column, position in positions.items():
-            if (
-                position in self._shared
-                and column in _OWN_DATE
-                and _OWN_DATE[column] not in positions
-            ):
-                cause = tr(
-                    "this column belongs to no one visit; it needs a '{}'", _OWN_DATE[column].name
-                )
-                error = InputError(cause, Question("column", (LEAVE_OUT,), self.headers[position]))
-                self.fault = self.fault or error.at(self.place(HEADER, position))
-        if columns.RESULT in positions and columns.PSA not in positions:
-            if listed:
-                positions[columns.PSA] = positions.pop(columns.RESULT)
-            else:
-                position = positions[columns.RESULT]
-                question = Question(
-                    "column", (("psa", tr("Total PSA")), LEAVE_OUT), self.headers[position]
-                )
-                error = InputError(tr("the table does not say what these are results of"), question)
-                self.fault = self.fault or error.at(self.place(HEADER, position))
-        elif columns.RESULT in positions or not (listed and columns.PSA in positions):
-            # Without tests, a status may as well be the man's: alive, or on surveillance.
-            statuses = (
-                {t for _, t in self.texts(positions[columns.STATUS])}
-                if columns.STATUS in positions
-                else ()
-            )
-            of_results = columns.PSA in positions and any(map(says_not_final, statuses))
-            for column in _LISTING_ONLY:
-                if not (of_results and column is columns.STATUS):
-                    positions.pop(column, None)
-        if columns.OPTION not in positions:  # a clinic's own 'decision date' means something else
-            for column in columns.OF_A_DECISION:
-                positions.pop(column, None)
-        # In a registry, with stages but no visits, the one PSA and grade are those at diagnosis.
-        if columns.DETAILS["t_stage"] in positions and not positions.keys() & columns.DATING:
-            for finding, name in (
-                (columns.PSA, "psa_at_diagnosis"),
-                (columns.BIOPSIES.fields["grade_group"], "grade_group"),
-            ):
-                if finding in positions and columns.DETAILS[name] not in positions:
-                    positions[columns.DETAILS[name]] = positions.pop(finding)

@@ -5,9 +5,10 @@ import re
 from desktop_app.records import columns
 from desktop_app.records.dates import looks_like_date
 from desktop_app.records.headers import key
+from desktop_app.records.meanings import LEAVE_OUT
 from desktop_app.records.numbers import is_unit
 from desktop_app.records.problems import InputError, Question
-from desktop_app.records.table import HEADER, LEAVE_OUT, UNNAMED, Table
+from desktop_app.records.table import HEADER, UNNAMED, Table
 from models.language import tr
 
 _IDENTIFYING = re.compile(r"patient|name|nom|mrn|ident|num|(id|no|nr)$")
