@@ -4,8 +4,8 @@ import os
 import shutil
 import subprocess
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from datetime import date, timedelta
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
