@@ -110,33 +110,27 @@ class Period:
             shown = f"{tr(event.kind)} ({spell(event.when)})"
             yield tr("His record shows {}, which changes PSA; the model ignores it.", shown)
         if self.assay_from > 0:
-            yield (
-                tr(
-                    "The PSA assay changed ({}), which can move results by a quarter. Earlier ones "
-                    "are left out of the fit, and none is adjusted.",
-                    self.clock.day(self.assay_from),
-                )
+            yield tr(
+                "The PSA assay changed ({}), which can move results by a quarter. Earlier ones "
+                "are left out of the fit, and none is adjusted.",
+                self.clock.day(self.assay_from),
             )
 
     def slip_caution(self, stray: Measurement | None) -> Iterator[str]:
         if stray:
-            yield (
-                tr(
-                    "His PSA of {} ({}) lies far from his curve. Check it for a typing slip; it "
-                    "counts until it is excluded.",
-                    psa_of(stray),
-                    self.clock.day(stray.time),
-                )
+            yield tr(
+                "His PSA of {} ({}) lies far from his curve. Check it for a typing slip; it "
+                "counts until it is excluded.",
+                psa_of(stray),
+                self.clock.day(stray.time),
             )
 
     def later_entries_caution(self) -> Iterator[str]:
         if self.later_entries:
-            yield (
-                tr(
-                    "This is his outlook as of {}. Later entries in his record are not used ({}).",
-                    self.clock.day(self.now),
-                    self.later_entries,
-                )
+            yield tr(
+                "This is his outlook as of {}. Later entries in his record are not used ({}).",
+                self.clock.day(self.now),
+                self.later_entries,
             )
 
     def old_psa_caution(self) -> Iterator[str]:

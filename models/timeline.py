@@ -26,13 +26,9 @@ def spell(when: When) -> str:
 
 def months(years: float) -> str:
     count = round(years * 12)
-    return (
-        tr("{} months", count)
-        if count > 1 or count < 0
-        else tr("1 month")
-        if count
-        else tr("under 1 month")
-    )
+    if count == 0:
+        return tr("under 1 month")
+    return tr("1 month") if count == 1 else tr("{} months", count)
 
 
 @dataclass(frozen=True)

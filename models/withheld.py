@@ -19,7 +19,7 @@ class Withheld:
         missing = [(column, words) for known, column, words in facts if not known]
         if not missing:
             return None
-        reason = tr("Still needed: {}.", ", ".join((words for _, words in missing)))
+        reason = tr("Still needed: {}.", ", ".join(words for _, words in missing))
         return cls(reason, tr("The model gives no number without these."), missing[0][0])
 
     @classmethod

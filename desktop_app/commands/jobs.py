@@ -16,6 +16,10 @@ from models.model_file import ModelFile
 _PROGRESS_EVERY = 5  # seconds
 
 
+def _to_workbook(given: Namespace) -> bool:
+    return bool(given.out and given.out.suffix.lower() == ".xlsx")
+
+
 def _job(given: Namespace, approved: Mapping[str, ModelFile]) -> Job:
     typed = {each.name: getattr(given, each.name, None) for each in SETTINGS}
     settings = {
@@ -23,7 +27,7 @@ def _job(given: Namespace, approved: Mapping[str, ModelFile]) -> Job:
     }
     if save := getattr(given, "save", None):
         settings.setdefault("name", save.stem)
-    whole = save or given.report or (given.out and given.out.suffix.lower() == ".xlsx")
+    whole = save or given.report or _to_workbook(given)
     file, visits = (getattr(given, name, None) for name in ("file", "visits"))
     return Job(given.command, settings, file, visits, options_in(given), approved, bool(whole))
 
@@ -43,13 +47,10 @@ def run_job(
     found = run(_job(given, approved), progress)
     for note in found.notes:
         say(note)
-    visits_out, in_workbook = (
-        getattr(given, "visits_out", None),
-        given.out and given.out.suffix.lower() == ".xlsx",
-    )
+    visits_out = getattr(given, "visits_out", None)
     if found.visits and visits_out:
         write_table(visits_out, found.visits.header, found.visits.rows)
-    elif visits_out or (found.visits and not in_workbook):
+    elif visits_out or (found.visits and not _to_workbook(given)):
         cause = (
             "this model's visits need a file of their own"
             if found.visits

@@ -100,13 +100,9 @@ def parse_psa(text: str, style: NumberStyle) -> Psa:
     found = _PSA.fullmatch(
         re.sub("(?i)^less than", "<", re.sub("(?i)^(greater|more) than", ">", text))
     )
-    if not found:
-        if re.search("(?i)detect|^n\\.?d\\.?$|^<", text):
-            raise InputError(
-                tr("{} needs the assay's limit, written like <0.1", quoted(text)), _LIMIT
-            )
-        raise InputError(tr("{} is not a PSA result, such as 4.5 or <0.1", quoted(text)))
-    if found["unit"] and "/" not in found["unit"]:
+    if not found and re.search(r"(?i)detect|^n\.?d\.?$|^<", text):
+        raise InputError(tr("{} needs the assay's limit, written like <0.1", quoted(text)), _LIMIT)
+    if not found or (found["unit"] and "/" not in found["unit"]):
         raise InputError(tr("{} is not a PSA result, such as 4.5 or <0.1", quoted(text)))
     check_unit(found["unit"])
     value = parse_number(found["number"], style)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -167,10 +167,8 @@ def read_cohort(
     kept = Visits(owners, times, marker, sides).where(measured)
     if not len(kept.men):
         raise InputError(tr("no visit has a value"), place=visits.name)
-    clear, treated_from = (
-        men.earlier("event_free_until", ends, ends),
-        men.earlier("treated_from", ends, np.inf),
-    )
+    clear = men.earlier("event_free_until", ends, ends)
+    treated_from = men.earlier("treated_from", ends, np.inf)
     centres = np.array(
         [values.tidy(text) or UNNAMED for text in men.texts.get(_CENTRE, [""] * len(ends))]
     )
@@ -184,10 +182,8 @@ def read_cohort(
 def read_covariate(path: Path, name: str, ids: Sequence[str], options: Options) -> Array:
     """From a table of IDs and further columns, for these men; NaN where it has no value."""
     table = _Columns(path, ["id", name], options)
-    places, found = (
-        table.places(),
-        np.append(table.read(name, table.covariate, needed=False), np.nan),
-    )
+    places = table.places()
+    found = np.append(table.read(name, table.covariate, needed=False), np.nan)
     return found[[places.get(_identity(who), -1) for who in ids]]
 
 
@@ -197,17 +193,10 @@ def research_tables(cohort: Cohort) -> tuple[Table, Table]:
     if np.isfinite(cohort.treated_from).any():
         columns["treated_from"] = cohort.treated_from
     visits = cohort.visits["psa"].of(np.arange(len(cohort)))
-    men, seen = (
-        (
-            list(table),
-            [
-                [x if math.isfinite(x) else None for x in row]
-                for row in np.column_stack(list(table.values())).tolist()
-            ],
-        )
-        for table in (
-            columns | dict(cohort.facts),
-            {"id": visits.men + 1.0, "time": visits.times, "y": visits.values},
-        )
-    )
-    return men, seen
+    seen = {"id": visits.men + 1.0, "time": visits.times, "y": visits.values}
+    return _table(columns | dict(cohort.facts)), _table(seen)
+
+
+def _table(columns: Mapping[str, Array]) -> Table:
+    rows = np.column_stack(list(columns.values())).tolist()
+    return list(columns), [[x if math.isfinite(x) else None for x in row] for row in rows]

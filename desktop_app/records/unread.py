@@ -39,16 +39,14 @@ def _doubt(
             return tr("this column has < or >"), [("comparator", tr("They belong to the PSA"))]
         beside = position == read[columns.PSA] + 1 and columns.UNIT not in read
         if beside and any(_CONCENTRATION.fullmatch(t) and not is_unit(t) for t in texts):
-            return tr("this column has units other than ng/mL"), [
-                ("unit", tr("They are the PSA's"))
-            ]
+            cause = tr("this column has units other than ng/mL")
+            return cause, [("unit", tr("They are the PSA's"))]
     if header.startswith(UNNAMED) and any(map(looks_like_date, texts)):
         return tr("this column has dates but no header, so a visit could be missed"), []
     if says_whose or len(texts) < 2:
         return None
     row_numbers = texts - {"0"} == {str(n) for n in range(1, len(table.rows) + ("0" not in texts))}
     if _IDENTIFYING.search(key(header)) or (position == 0 and not row_numbers):
-        return tr("this column could tell men apart"), [
-            ("patient_id", tr("It is the patient's ID"))
-        ]
+        cause = tr("this column could tell men apart")
+        return cause, [("patient_id", tr("It is the patient's ID"))]
     return None

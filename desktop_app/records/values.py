@@ -162,9 +162,8 @@ def _finding(parser: Callable[[str], Any], labels: dict[Any, str], **options: An
 
 def _planned(text: str, conventions: Conventions) -> When:
     """A date, or years from the start."""
-    when: When = (YEARS if re.fullmatch(r"\d{0,2}([.,]\d+)?", text) else CONSULTATION_DATE).parser(
-        text, conventions
-    )
+    kind = YEARS if re.fullmatch(r"\d{0,2}([.,]\d+)?", text) else CONSULTATION_DATE
+    when: When = kind.parser(text, conventions)
     return when
 
 

@@ -143,23 +143,19 @@ def _cancer(patient: Patient, man: Presentation, facts: set[str]) -> Iterator[st
 
 def _health(patient: Patient, man: Presentation) -> Iterator[str]:
     if patient.other_illness or (patient.charlson_condition and not man.comorbidity):
-        yield (
-            tr(
-                "He has a serious illness that the model's comorbidity misses, so it may overstate "
-                "both his survival and his gain from treatment."
-            )
+        yield tr(
+            "He has a serious illness that the model's comorbidity misses, so it may overstate "
+            "both his survival and his gain from treatment."
         )
 
 
 def _since(patient: Patient, man: Presentation, as_of: When) -> Iterator[str]:
     start = patient.start_of(Pathway.DIAGNOSIS)
     if start and isinstance(as_of, date) and (as_of - start).days > DAYS_PER_YEAR + 1:
-        yield (
-            tr(
-                "These figures count from his diagnosis ({}), for treatment chosen in the first "
-                "year. They do not allow for the time since.",
-                spell(start),
-            )
+        yield tr(
+            "These figures count from his diagnosis ({}), for treatment chosen in the first "
+            "year. They do not allow for the time since.",
+            spell(start),
         )
     for kind, when in treatments_had(patient, as_of)[:1]:
         yield tr(
@@ -172,11 +168,8 @@ def _since(patient: Patient, man: Presentation, as_of: When) -> Iterator[str]:
         )
     graver = [b for b in patient.biopsies if b.grade_group > (man.grade_group or 5)]
     if graver and _happened(graver[0].when, as_of):
-        yield (
-            tr(
-                "His biopsy of {} showed grade group {}, but these figures use the grade at "
-                "diagnosis.",
-                spell(graver[0].when),
-                graver[0].grade_group,
-            )
+        yield tr(
+            "His biopsy of {} showed grade group {}, but these figures use the grade at diagnosis.",
+            spell(graver[0].when),
+            graver[0].grade_group,
         )

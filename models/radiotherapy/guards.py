@@ -21,6 +21,7 @@ _FRACTION_GY = (1.8, 2.1)
 _ALONE = tr(
     "The model covers only external beam radiotherapy, alone, for cancer that had not spread."
 )
+_USE_PROTOCOL = tr("Follow him by the clinic's own protocol.")
 _ASSESS = tr(
     "Repeat the test and assess him now, unless it is a typing slip. The model would understate "
     "his risk."
@@ -37,7 +38,7 @@ def reason_not_to_fit(period: AfterRadiotherapy, model: JointModel) -> Withheld 
         or _too_high(period)
         or _failing_on_hormones(period)
         or _outside_horizon(period, model)
-        or period.psa_lowered(tr("Follow him by the clinic's own protocol."))
+        or period.psa_lowered(_USE_PROTOCOL)
         or incomplete(period)
     )
 
@@ -119,7 +120,7 @@ def _outside_horizon(period: AfterRadiotherapy, model: JointModel) -> Withheld |
         return Withheld(reason, tr("Check both dates."))
     if period.now >= model.horizon_years:
         reason = tr("He has reached the model's horizon of {:g} years.", model.horizon_years)
-        return Withheld(reason, tr("Follow him by the clinic's own protocol."))
+        return Withheld(reason, _USE_PROTOCOL)
     return None
 
 
@@ -133,15 +134,16 @@ def incomplete(period: AfterRadiotherapy) -> Withheld | None:
 
 
 def cautions(period: AfterRadiotherapy, end: float) -> list[str]:
-    return [
+    found = [
         *period.later_entries_caution(),
         *period.old_psa_caution(),
         *_treatment(period),
         *_results(period),
         *period.disturbances(),
-        *[tr("Few of the model's men were followed past year {}.", WELL_KNOWN_YEARS)]
-        * (end > WELL_KNOWN_YEARS),
     ]
+    if end > WELL_KNOWN_YEARS:
+        found.append(tr("Few of the model's men were followed past year {}.", WELL_KNOWN_YEARS))
+    return found
 
 
 def _treatment(period: AfterRadiotherapy) -> Iterator[str]:

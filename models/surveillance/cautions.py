@@ -22,11 +22,9 @@ def cautions(period: Surveillance, model: JointModel) -> list[str]:
 
 def _timing(period: Surveillance, model: JointModel) -> Iterator[str]:
     if period.now < least_gap(CONFIRMATORY_YEAR):
-        yield (
-            tr(
-                "He is in his first year of surveillance. The model's authors advise using it only "
-                "after the confirmatory biopsy at year 1."
-            )
+        yield tr(
+            "He is in his first year of surveillance. The model's authors advise using it only "
+            "after the confirmatory biopsy at year 1."
         )
     yield from period.later_entries_caution()
     yield from period.old_psa_caution()
@@ -41,12 +39,10 @@ def _unlike_cohort(period: Surveillance, model: JointModel) -> Iterator[str]:
         if abs(period.age - median) > _USUAL_RANGES * (high - low):
             yield tr("Few men in the model's cohort began surveillance aged {}.", int(period.age))
     if period.psa[-1].value > _HIGH_PSA:
-        yield (
-            tr(
-                "His PSA is over {} ng/mL, far above what was usual in the model's cohort. The "
-                "model gives the level itself almost no weight.",
-                _HIGH_PSA,
-            )
+        yield tr(
+            "His PSA is over {} ng/mL, far above what was usual in the model's cohort. The "
+            "model gives the level itself almost no weight.",
+            _HIGH_PSA,
         )
 
 
@@ -93,10 +89,8 @@ def overdue_biopsies(period: Surveillance) -> Iterator[str]:
         )
         yield tr("The {} of year {:g} was due in {}.", name, year, period.clock.month(due))
     if period.now - period.last_biopsy > DELAY_LIMIT_YEARS + DAY:
-        yield (
-            tr(
-                "His last biopsy was over {} years ago, so an upgrading may already have waited "
-                "longer than the paper's limit on delay.",
-                DELAY_LIMIT_YEARS,
-            )
+        yield tr(
+            "His last biopsy was over {} years ago, so an upgrading may already have waited "
+            "longer than the paper's limit on delay.",
+            DELAY_LIMIT_YEARS,
         )

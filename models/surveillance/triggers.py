@@ -41,11 +41,9 @@ def _examination(period: Surveillance, model: JointModel) -> Iterator[str]:
     before = [e for e in examinations if period.clock.years(e.when) <= period.last_biopsy]
     since = examinations[len(before) :]
     if since and since[-1].palpable and not (before and before[-1].palpable):
-        yield (
-            tr("The cancer could be felt at the examination of {}.", spell(since[-1].when))
-            + tr(" This model counts that only as a gradual trend.")
-            * ("dre" in model.structure.markers)
-        )
+        felt = tr("The cancer could be felt at the examination of {}.", spell(since[-1].when))
+        trend = tr(" This model counts that only as a gradual trend.")
+        yield felt + trend * ("dre" in model.structure.markers)
 
 
 def psa_worries(period: Surveillance, off_curve: int) -> Iterator[str]:
@@ -57,21 +55,17 @@ def psa_worries(period: Surveillance, off_curve: int) -> Iterator[str]:
     ):
         figures = kinetics(results)
         if figures and figures.doubling_years < WORRYING_DOUBLING_YEARS:
-            yield (
-                tr(
-                    "His PSA doubling time over {} is under {} years ({}).",
-                    span,
-                    WORRYING_DOUBLING_YEARS,
-                    months(figures.doubling_years),
-                )
+            yield tr(
+                "His PSA doubling time over {} is under {} years ({}).",
+                span,
+                WORRYING_DOUBLING_YEARS,
+                months(figures.doubling_years),
             )
             break
 
     if off_curve > 0:
-        yield (
-            tr(
-                "His latest PSA, {}, lies far above his fitted curve, which discounts it. Repeat "
-                "the test and rule out infection.",
-                psa_of(last),
-            )
+        yield tr(
+            "His latest PSA, {}, lies far above his fitted curve, which discounts it. Repeat "
+            "the test and rule out infection.",
+            psa_of(last),
         )

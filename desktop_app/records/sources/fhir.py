@@ -56,9 +56,8 @@ def _value(holder: Any) -> tuple[str, str]:
     if quantity := holder.get("valueQuantity"):
         number = quantity.get("value", "")
         text = number if isinstance(number, str) else unambiguous(number_text(number))
-        return quantity.get("comparator", "") + text, quantity.get("code") or quantity.get(
-            "unit", ""
-        )
+        unit = quantity.get("code") or quantity.get("unit", "")
+        return quantity.get("comparator", "") + text, unit
     if concept := holder.get("valueCodeableConcept"):
         return _label(concept), ""
     return next((str(value) for name, value in holder.items() if name.startswith("value")), ""), ""
@@ -150,9 +149,8 @@ class _Resources:
                 test = {"test_code": next(loinc, "") or next(iter(mcode.codes(concept)), "")}
                 rows.append(common | test | {"test": _label(concept), "result": text, "unit": unit})
         subject = observation.get("subject", {})
-        whose = _short(subject.get("reference", "")) or "ID/" + subject.get("identifier", {}).get(
-            "value", ""
-        )
+        whose = _short(subject.get("reference", ""))
+        whose = whose or "ID/" + subject.get("identifier", {}).get("value", "")
         for held in observation.get("contained", ()):
             if whose == f"#{held.get('id')}" and held.get("resourceType") == "Patient":
                 whose = f"#{place}"
@@ -176,9 +174,8 @@ class _Resources:
             if "test" in row:
                 self.listing.add(place, **man, **row)
             elif row["status"] not in _STANDING or self.other_cancers.intersection(focus):
-                self.listing.left_out[
-                    tr("stages and grades that are not final, or of another cancer")
-                ] += 1
+                what = tr("stages and grades that are not final, or of another cancer")
+                self.listing.left_out[what] += 1
             else:
                 self._add_staging(row, place, man, first)
         return self.listing.sheet()

@@ -74,9 +74,8 @@ def _observation(obx: Any, obr: Any) -> dict[str, str]:
 def _results(message: Any, number: int, listing: Listing) -> Iterator[_Result]:
     header, patient, obr = message[0], None, None
     if _field(header, 9) != "ORU" or _field(header, 11) in ("T", "D"):
-        listing.left_out[
-            tr("training messages") if _field(header, 9) == "ORU" else tr("other messages")
-        ] += 1
+        what = tr("training messages") if _field(header, 9) == "ORU" else tr("other messages")
+        listing.left_out[what] += 1
         return
     for segment in message:
         kind = str(segment[0])

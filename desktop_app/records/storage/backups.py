@@ -9,8 +9,14 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from desktop_app.records.files import replacing
-from desktop_app.records.storage.database import DamagedError, check, connect, reporting, version_of
-from models.language import tr
+from desktop_app.records.storage.database import (
+    DamagedError,
+    check,
+    connect,
+    damaged,
+    reporting,
+    version_of,
+)
 
 EVERY = timedelta(hours=1)
 _NEWEST, _DAYS, _MONTHS = 5, 7, 6
@@ -55,7 +61,7 @@ def copy(source: Path, target: Path) -> None:
                 try:
                     check(duplicate, source)
                 except sqlite3.DatabaseError as error:
-                    raise DamagedError(tr("{} is damaged. It was not changed.", source)) from error
+                    raise damaged(source) from error
 
 
 def remove_leftovers(path: Path) -> None:

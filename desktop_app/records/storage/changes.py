@@ -14,20 +14,16 @@ def _spelled(layout: EntryLayout, entry: Entry) -> str:
 
 @in_english()
 def describe(before: Patient | None, after: Patient | None) -> str:
-    if before is None or after is None:
-        entries = len(after.entries()) if after else 0
-        return (
-            "Deleted the record." if after is None else f"Added the record, with {entries} entries."
-        )
+    if after is None:
+        return "Deleted the record."
+    if before is None:
+        return f"Added the record, with {len(after.entries())} entries."
     lines = []
     for name, column in DETAILS.items():
         old, new = getattr(before, name), getattr(after, name)
         if old != new:
-            lines.append(
-                "{}: {} to {}.".format(
-                    column.label, *(column.kind.show(v) or "empty" for v in (old, new))
-                )
-            )
+            was, now = (column.kind.show(value) or "empty" for value in (old, new))
+            lines.append(f"{column.label}: {was} to {now}.")
     for layout in LAYOUTS:
         old, new = (
             dict.fromkeys(getattr(each, ENTRY_LISTS[layout.entry_type])) for each in (before, after)

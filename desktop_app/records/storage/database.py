@@ -61,6 +61,10 @@ class DamagedError(StoreError):
     """Only a backup can help."""
 
 
+def damaged(path: Path | None) -> DamagedError:
+    return DamagedError(tr("{} is damaged. It was not changed.", path))
+
+
 @contextmanager
 def reporting(path: Path | None) -> Iterator[None]:
     try:
@@ -72,7 +76,7 @@ def reporting(path: Path | None) -> Iterator[None]:
             getattr(error, "errno", 0), ""
         )
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise DamagedError(tr("{} is damaged. It was not changed.", path)) from error
+            raise damaged(path) from error
         if name in ("SQLITE_FULL", "ENOSPC", "EDQUOT"):
             cause = tr("The disk that holds {} is full. Free some space and try again.", path)
         elif name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "EACCES", "EROFS", "EPERM")):
@@ -131,7 +135,7 @@ def migrate(database: sqlite3.Connection, version: int) -> None:
 
 def check(database: sqlite3.Connection, path: Path | None) -> None:
     if database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise DamagedError(tr("{} is damaged. It was not changed.", path))
+        raise damaged(path)
 
 
 def claim(path: Path) -> sqlite3.Connection:

@@ -3,12 +3,9 @@
 from datetime import date
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
-from desktop_app.records.storage.store import Store
+from desktop_app.records.storage.store import RECORD, Store
 from models.patient import Patient
 
-_RECORD = TypeAdapter(Patient)
 # One damaged record must not hide the others.
 _SELECT = (
     "SELECT key, patient_id, name, record, "
@@ -24,7 +21,7 @@ class Snapshot(NamedTuple):
     next_visit: date | None
 
     def patient(self) -> Patient:
-        return _RECORD.validate_json(self.record)
+        return RECORD.validate_json(self.record)
 
 
 def _day(text: str | None) -> date | None:

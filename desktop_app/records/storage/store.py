@@ -28,7 +28,7 @@ from models.language import tr
 from models.patient import Patient
 from models.progress import Progress, unwatched, watched
 
-_RECORD = TypeAdapter(Patient)
+RECORD = TypeAdapter(Patient)
 _AUDIT = "INSERT INTO audit (key, at, who, what) VALUES (?, ?, ?, ?)"
 
 # By key, a record before and after; None where there is none.
@@ -64,7 +64,7 @@ def stamp() -> tuple[str, str]:
 
 
 def _json(patient: Patient) -> str:
-    return _RECORD.dump_json(patient, exclude_defaults=True).decode()
+    return RECORD.dump_json(patient, exclude_defaults=True).decode()
 
 
 def _digest(record: str) -> str:
@@ -166,7 +166,7 @@ class Store:
                         (key, earlier.patient_id, earlier.name, before),
                     )
                     what = f"Undid an import. {describe(patient, earlier)}"
-                    database.execute(_AUDIT, (key, *stamp(), what))
+                    self.note_within({key: what})
             self._apply(changes, "Undid an import.", progress)
             database.execute("DELETE FROM last_import")
 
@@ -215,7 +215,7 @@ class Store:
 
     def _parsed(self, record: str | None) -> Patient | None:
         with reporting(self.path):
-            return None if record is None else _RECORD.validate_json(record)
+            return None if record is None else RECORD.validate_json(record)
 
     def _apply(
         self, changes: Changes, how: str, progress: Progress
