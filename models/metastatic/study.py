@@ -75,10 +75,8 @@ def study(
     # A measurement that came out below zero is known only to be so.
     visits = Visits(owners, times[visit], modelled, -1.0 * (psa == 0))
     ends = np.minimum(deaths, model.horizon_years)
-    cohort, predictor = (
-        Cohort.plain(ends, 1.0 * (deaths <= ends), {}, psa=visits),
-        Predictor(structure, theta),
-    )
+    cohort = Cohort.plain(ends, 1.0 * (deaths <= ends), {}, psa=visits)
+    predictor = Predictor(structure, theta)
 
     for done, landmark in enumerate(LANDMARK_MONTHS):
         horizons = [h for h in HORIZON_MONTHS if landmark + h <= 12 * model.horizon_years]

@@ -47,15 +47,13 @@ def follow(patient: Patient) -> Followed | str:
         return lacking(withheld)
     again = [time for time, _ in period.events({EventKind.RADIOTHERAPY}) if time > 0]
     endings = [time for time, _ in period.events(ENDS_FOLLOW_UP)]
-    end = min([period.now, *again, *endings, *started(period, Pathway.METASTATIC)])
+    docetaxel = started(period, Pathway.METASTATIC)
+    end = min([period.now, *again, *endings, *docetaxel])
     if end <= 1:
         return Phrase(english("followed for a year or less"))
     if joined_late(period.psa, _FIRST_RESULT_YEARS):
         return JOINED_LATE
-    signs = [
-        *(time for time, _ in period.events(_RECURRENCES)),
-        *started(period, Pathway.METASTATIC),
-    ]
+    signs = [*(time for time, _ in period.events(_RECURRENCES)), *docetaxel]
     recurred = any(time <= end for time in signs)
     facts = dict(period.history().facts) | {"age": period.age or math.nan}
     treated_from = period.hormones_from if period.hormones_from < end else math.inf

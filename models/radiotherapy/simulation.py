@@ -12,12 +12,8 @@ from models.patient import Entry, Event, EventKind, Patient, Psa
 from models.simulating import by_counts, jittered, results, split_normal, to_the_hour
 
 # The pooled cohort of Proust-Lima et al. 2008, Table 1: percentiles 5, 50 and 95, or counts.
-_AGE, _PSA, _EQD2, _LAST_CONTACT = (
-    (57.7, 70.2, 79.4),
-    (2.6, 9.6, 43.7),
-    (58.2, 66, 80),
-    (1.7, 5.4, 10.9),
-)
+_AGE, _PSA = (57.7, 70.2, 79.4), (2.6, 9.6, 43.7)
+_EQD2, _LAST_CONTACT = (58.2, 66, 80), (1.7, 5.4, 10.9)
 _STAGES, _GRADES = (1314, 2618, 315), (2962, 987, 298)
 _GRADE_GROUPS = np.array([1, 2, 4])
 # Our own rule: from year 1, the log-odds of starting hormones at a visit, from its measured PSA.
