@@ -13,6 +13,7 @@ found = Analysis(
     [str(project.PACKAGING / "frozen.py")],
     pathex=[str(project.ROOT)],
     datas=contents.data_files(),
+    hiddenimports=["tzdata"],  # icalendar needs it where the system has no time zones
     excludes=contents.excluded_modules(),
 )
 contents.check_exclusions(Path(WARNFILE).read_text(encoding="utf-8"))

@@ -28,7 +28,7 @@ from tests.pseudo import on_screen, plain
 # IDs, stages, and the names of the app (which a PDF gives word by word), a paper and a model.
 ALLOWED = (
     r"DEMO-\d+|T[1-4][a-c]|Prostate Horizon|^(Prostate|Horizon|Letter)$|proust-lima"
-    r"|^Export\.\.\.$"  # an action of pyqtgraph, which no menu shows
+    r"|^Export\.*$"  # an action of pyqtgraph, which no menu shows
 )
 
 

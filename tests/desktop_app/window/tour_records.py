@@ -7,6 +7,7 @@ from datetime import date
 
 import pytest
 
+from desktop_app.drawing.letterhead import Letterhead
 from desktop_app.records import columns, values
 from desktop_app.records.decisions import in_words
 from desktop_app.records.problems import InputError, Options
@@ -15,7 +16,6 @@ from desktop_app.records.storage import backups
 from desktop_app.window.entry_model import EntryModel
 from desktop_app.window.entry_table import EntryTable
 from desktop_app.window.fields import DetailField
-from desktop_app.drawing.letterhead import Letterhead
 from desktop_app.window.history_dialog import HistoryDialog
 from desktop_app.window.import_dialog import ImportDialog
 from desktop_app.window.record_actions import RecordActions
@@ -145,7 +145,10 @@ def test_history_backups_and_deleting(clinician):
     clinician.answers = [pseudo("Delete")]
     actions.delete()
     storage = StorageDialog(window, clinician.store)
-    seen = [*on_screen(storage), *on_screen(HistoryDialog(window, clinician.store, "a", Letterhead()))]
+    seen = [
+        *on_screen(storage),
+        *on_screen(HistoryDialog(window, clinician.store, "a", Letterhead())),
+    ]
     stored = [*audit(clinician), getpass.getuser(), str(clinician.store.path.parent)]
     storage.deleted.selectAll()
     clinician.answers = [pseudo("Erase")]
