@@ -2,7 +2,7 @@
 
 from desktop_app.outlook.aid import BLANK, Draft
 from desktop_app.outlook.chart import Chart
-from desktop_app.outlook.content import Charts, Lead, Notes, Part, Prose, Table
+from desktop_app.outlook.content import Charts, Lead, Part, Prose, Table
 from desktop_app.outlook.hundred import would_and_would_not
 from desktop_app.outlook.metastatic import survival
 from desktop_app.outlook.wording import about, men, per_hundred
@@ -72,7 +72,7 @@ def draft(assessment: Assessment, psa: Chart, psa_answer: str) -> Draft:
         numbers=numbers,
         doubts=[doubts],
         next_psa=BLANK,
-        options=[_OPTIONS, Notes(_NOTES)],
+        options=[_OPTIONS, Prose(_NOTES)],
         questions=_QUESTIONS,
         sources=tr("Side effects: Prostate Cancer UK, Chemotherapy."),
     )
