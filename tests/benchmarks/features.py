@@ -9,7 +9,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the app sets it
 
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
@@ -24,6 +23,7 @@ from models.joint.simulation import simulate_men
 from models.patient import Psa
 from models.radiotherapy.period import AfterRadiotherapy
 from tests.benchmarks.driving import drive, seen_last_week
+from tests.benchmarks.measuring import clocks, show
 from tests.men import irradiated, man, on_docetaxel
 
 # For each model: the maker of a record, the years that it spans, and the model's covariates.
@@ -58,20 +58,15 @@ class Stopwatch:
         self.start()
 
     def start(self):
-        self._began = self._now()
+        self._began = clocks()
 
     def lap(self, what):
         QApplication.processEvents()
-        self.laps[what].append(self._now() - self._began)
+        self.laps[what].append(clocks() - self._began)
 
-    def show(self, heading):
+    def show(self, indent=""):
         for what, laps in self.laps.items():
-            (wall, cpu), most = 1000 * np.median(laps, axis=0), 1000 * np.max(laps, axis=0)[0]
-            print(f"{heading}{what}: median {wall:.0f} ms, {cpu:.0f} CPU ms, most {most:.0f} ms")
-
-    @staticmethod
-    def _now():
-        return np.array([time.perf_counter(), time.process_time()])
+            show(indent + what, laps)
 
 
 def redraw(watch, what, action, *arguments):
@@ -152,7 +147,7 @@ def use_all(groups, window):
         watch.start()
         window.help.contents.setCurrentRow(row)
         watch.lap("page of the manual")
-    watch.show("")
+    watch.show()
 
 
 def main(count=5, seed=170_000):

@@ -5,6 +5,7 @@ python -m tests.benchmarks.frozen [seed]
 It needs packaging/requirements-build.txt, Xvfb, openbox and xdotool.
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -39,6 +40,7 @@ def start_with_the_imported_men():
 
 
 def main(seed=181_000):
+    os.environ.pop("QT_QPA_PLATFORM", None)  # the other benchmarks draw off screen
     for step in ([BUILD], ["-m", "tests.packaging.timing"]):
         if status := subprocess.call([sys.executable, *step]):
             sys.exit(status)

@@ -15,9 +15,18 @@ from PySide6.QtWidgets import QApplication
 COMMAND = (sys.executable, "-m", "desktop_app")
 
 
-def show(what, seconds):
-    middle, high, top = 1000 * np.quantile(seconds, [0.5, 0.95, 1])
-    print(f"{what}: median {middle:.0f} ms, 95th percentile {high:.0f} ms, most {top:.0f} ms")
+def clocks():
+    """Wall and CPU seconds."""
+    return np.array([time.perf_counter(), time.process_time()])
+
+
+def show(what, laps):
+    """Each lap is a difference of `clocks`."""
+    wall, cpu = (
+        "{:.0f}, {:.0f}, {:.0f}".format(*each)
+        for each in 1000 * np.quantile(laps, [0.5, 0.95, 1], axis=0).T
+    )
+    print(f"{what}: {wall} ms; CPU {cpu} ms (median, 95th percentile, most)")
 
 
 def megabytes(measure="VmRSS", process="self"):
@@ -50,14 +59,14 @@ def timed(what, *command, status=0):
 
 
 def until_painted(window, action, *arguments):
-    """Seconds from an action to the redrawn outlook."""
-    loop, began = QEventLoop(), time.perf_counter()
+    """Wall and CPU seconds from an action to the redrawn outlook."""
+    loop, began = QEventLoop(), clocks()
     window.consultation.ready.connect(loop.quit)
     action(*arguments)
     loop.exec()
     QApplication.processEvents()
     QApplication.processEvents()
-    elapsed = time.perf_counter() - began
+    elapsed = clocks() - began
     window.consultation.ready.disconnect(loop.quit)
     gc.collect(1)  # the app collects on a timer
     return elapsed

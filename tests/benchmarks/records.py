@@ -31,7 +31,7 @@ from desktop_app.window.style import apply_style
 from models.catalogue import load_model
 from models.simulating import dated
 from models.surveillance.simulation import simulate
-from tests.benchmarks.measuring import COMMAND, peak_megabytes, show, timed, until_painted
+from tests.benchmarks.measuring import COMMAND, clocks, peak_megabytes, show, timed, until_painted
 
 FILES = ((200_000, "csv"), (1, "csv"), (2000, "csv"), (2000, "xlsx"), (20_000, "csv"))
 
@@ -101,10 +101,10 @@ def window(folder, seed):
     for words in (
         f"man {number}"[:length] for number in rng.integers(20_000, size=10) for length in range(9)
     ):
-        began = time.perf_counter()
+        began = clocks()
         main.patients.search.setText(words)
         app.processEvents()
-        searches.append(time.perf_counter() - began)
+        searches.append(clocks() - began)
     show("window: search", searches)
     main.patients.search.clear()
     keys = rng.choice([listing.key for listing in store.listings()], 100)

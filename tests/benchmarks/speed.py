@@ -11,7 +11,6 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import gc
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -31,7 +30,7 @@ from tests.awkward_men import (
     simulated_irradiated,
     simulated_on_docetaxel,
 )
-from tests.benchmarks.measuring import COMMAND, peak_megabytes, show, timed, until_painted
+from tests.benchmarks.measuring import COMMAND, clocks, peak_megabytes, show, timed, until_painted
 
 MEN = {
     "predict-1.1": lambda _, seed: registry_man(seed),
@@ -48,10 +47,10 @@ def engine(seeds):
     for name, make in MEN.items():
         model, seconds = load_model(name), []
         for patient in (make(model, seed) for seed in seeds):
-            began = time.process_time()
+            began = clocks()
             list(rows_by_man([(patient, patient.last_visit or 0.0)], model, Request()))
-            seconds.append(time.process_time() - began)
-        show(f"{name}, CPU for all of one man's figures", seconds)
+            seconds.append(clocks() - began)
+        show(f"{name}, all of one man's figures", seconds)
 
 
 def window(seeds, folder):
@@ -97,10 +96,10 @@ def window(seeds, folder):
             seconds["open a patient"].append(until_painted(main, main.record.open, key))
             for action, act in actions[name].items():
                 seconds[action].append(until_painted(main, act))
-            began = time.perf_counter()
+            began = clocks()
             printed = outlook_of(patient, model, main.consultation.as_of, Request("paper"))
             save_pdf(folder / "report.pdf", [printed])
-            seconds["PDF"].append(time.perf_counter() - began)
+            seconds["PDF"].append(clocks() - began)
         for action, found in seconds.items():
             show(f"{name}, window: {action}", found)
     print(f"window, after {len(MEN) * len(seeds)} men: {peak_megabytes():.0f} MB at the peak")

@@ -67,13 +67,13 @@ def run_until(done, most=600):
 def measure(app, store, count):
     from desktop_app.window.main_window import MainWindow
     from desktop_app.window.worklist_window import WorklistWindow
-    from tests.benchmarks.measuring import peak_megabytes, show, until_painted
+    from tests.benchmarks.measuring import clocks, peak_megabytes, show, until_painted
 
     def painted(action, *arguments):
-        began = time.perf_counter()
+        began = clocks()
         action(*arguments)
         app.processEvents()
-        return time.perf_counter() - began
+        return clocks() - began
 
     main = MainWindow(store)
     painted(main.show)
@@ -98,7 +98,7 @@ def measure(app, store, count):
     show("sort", [painted(window.sort.setCurrentIndex, n) for n in range(window.sort.count())])
     show("search", [painted(window.search.setText, "man 123"[:n]) for n in range(8)])
     print(f"memory: {before:.0f} MB before, {peak_megabytes():.0f} MB with it and its process")
-    print(f"shut down: {1000 * painted(window.shut_down):.0f} ms")
+    print(f"shut down: {1000 * painted(window.shut_down)[0]:.0f} ms")
     main.close()
 
 
