@@ -158,6 +158,6 @@ class Forecast:
         return bool(after > before)
 
 
-@lru_cache(maxsize=96)  # room for every past visit and every model of one man
+@lru_cache(maxsize=40)  # room for the past visits and models of one usual man, at 0.7 MB each
 def forecast(model: JointModel, history: History, end: float) -> Forecast:
     return Forecast(model, history, end)
