@@ -16,6 +16,7 @@ _INERTIA = 12  # effective samples that a component's old shape counts for in a 
 _MAX_COMPONENTS = 8
 _EXTRA_SHARE = 0.02
 _SMALLEST_SHARE = 0.001
+_LARGEST_CACHED_LOG2 = 13  # few men need more points, which would hold their memory all day
 
 
 def standard_points(dimensions: int, log2_count: int, seed: int, skip: int) -> tuple[Array, Array]:
@@ -53,7 +54,8 @@ class Proposal:
 
     def sample(self, log2_count: int, seed: int, skip: int = 0) -> Array:
         """(effect, sample). A larger sample begins with the smaller one of the same seed."""
-        uniform, standard = _cached_points(self.means.shape[1], log2_count, seed, skip)
+        points = _cached_points if log2_count <= _LARGEST_CACHED_LOG2 else standard_points
+        uniform, standard = points(self.means.shape[1], log2_count, seed, skip)
         component = np.searchsorted(np.cumsum(self.shares)[:-1], uniform)
         everywhere = self._axes @ standard + self.means[:, :, None]
         return np.take_along_axis(everywhere, component[None, None, :], axis=0).squeeze(0)
