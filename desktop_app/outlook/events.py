@@ -2,6 +2,7 @@
 
 from desktop_app.outlook import palette
 from desktop_app.outlook.chart import Axis, Label, Layer, Line, Points, Reading
+from desktop_app.records.problems import capitalised
 from models.language import tr
 from models.patient import EventKind
 from models.period import Period
@@ -41,7 +42,7 @@ def event_marks(period: Period, x: Axis, y: Axis) -> tuple[list[Layer], list[Rea
         begins = time - width * leftwards
         if share := next((share for share in _HEIGHTS if free_from[share] <= begins), None):
             free_from[share], top = begins + width, y.low + share * (y.high - y.low)
-            name = _SHORT.get(kind, tr(kind)[0].upper() + tr(kind)[1:])
+            name = _SHORT.get(kind, capitalised(tr(kind)))
             layers.append(Line((time, time), (y.low, top), palette.PURPLE, 1, dashed=True))
             layers.append(Label(time, top, name, palette.PURPLE, (float(leftwards), 0.5)))
     return layers, readings

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from desktop_app.records import values
 from desktop_app.records.decisions import WORDS, option_in_words, plan_in_words
+from desktop_app.records.problems import capitalised
 from models.language import english, tr
 from models.pathway import AGE_AT, START_OF, Pathway
 from models.patient import TREATMENTS, Patient, Psa
@@ -136,4 +137,4 @@ def _facts(patient: Patient, pathway: Pathway) -> str:
 def _listed(*facts: object) -> str:
     """Those that are known, beginning with a capital."""
     text = ", ".join(str(fact) for fact in facts if fact)
-    return text[:1].upper() + text[1:]
+    return capitalised(text)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_app.outlook.frame import TITLES
-from desktop_app.records.problems import InputError
+from desktop_app.records.problems import InputError, capitalised
 from desktop_app.records.sources.files import FORMATS
 from desktop_app.records.storage.approvals import Library
 from desktop_app.window.style import Picker, plain_label
@@ -89,7 +89,7 @@ class JobForm(QWidget):
             field = self.fields[setting.name] = self._field(setting)
             field.setAccessibleName(tr(setting.label))
             tip = worded(setting.help)
-            field.setToolTip(tip[:1].upper() + tip[1:])
+            field.setToolTip(capitalised(tip))
             if isinstance(field, QCheckBox):
                 self._form.addRow(field)
             else:

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 import resources
 from desktop_app.drawing.application import font
 from desktop_app.outlook import palette
+from desktop_app.records.problems import capitalised
 from desktop_app.window.theme import DARK, shade
 from models.timeline import spell
 
@@ -153,7 +154,7 @@ def local_time(moment: datetime) -> str:
 
 def sentence(cause: object, capital: bool = True) -> str:
     text = str(cause).removesuffix(".")
-    return f"{text[:1].upper() if capital else text[:1]}{text[1:]}."
+    return f"{capitalised(text) if capital else text}."
 
 
 class FaultLabel(QLabel):

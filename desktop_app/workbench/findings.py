@@ -9,6 +9,7 @@ from desktop_app.outlook.chart import Chart
 from desktop_app.outlook.content import Charts, Heading, Notes, Prose, Table, Words
 from desktop_app.outlook.key import Mark, key
 from desktop_app.records.files import FIRST_SHEET, Cell, replacing, write_table, write_workbook
+from desktop_app.records.problems import capitalised
 from models.language import english, filled, spoken, tr
 from models.model_file import ModelFile
 from models.phrase import Phrase, worded
@@ -80,7 +81,7 @@ def fact_name(fact: str) -> str:
 
 def label(name: str) -> str:
     text = worded(name)
-    return _LABELS.get(name) or (text[:1].upper() + text[1:]).replace("_", " ")
+    return _LABELS.get(name) or capitalised(text).replace("_", " ")
 
 
 @dataclass

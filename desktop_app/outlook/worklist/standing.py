@@ -119,7 +119,9 @@ def prediction_of(patient: Patient, model: ModelFile, today: date) -> Prediction
     undated = "" if isinstance(as_of, date) else tr("As of his last visit, at {}.", spell(as_of))
     notes = [undated, tr("Model: {}.", model_name(model)), *model.disclosures]
     basis = " ".join(filter(None, [*notes, f"{SIMULATED}." * patient.simulated]))
-    return Prediction(risk, latest_change(patient, model, as_of), tuple(triggers), basis=basis)
+    return Prediction(
+        risk, latest_change(patient, model, as_of, after=risk), tuple(triggers), basis=basis
+    )
 
 
 def _without_risk(patient: Patient, model: ModelFile, as_of: When) -> Prediction:

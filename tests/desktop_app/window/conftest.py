@@ -44,6 +44,13 @@ class Clinician:
         self.activate()
         return self.window
 
+    def open_at_last_visit(self, patient):
+        window = self.start(a=patient)
+        self.choose("a")
+        self.push("Last visit")
+        self.outlook()
+        return window
+
     def quit(self):
         if self.window:
             self.window.close()

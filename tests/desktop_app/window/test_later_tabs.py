@@ -8,14 +8,6 @@ from tests.outlooks import rows
 SURVIVAL_WORDS = ("alive", "died", "Typical", "Worse case", "Survival from now")
 
 
-def opened(clinician, patient):
-    window = clinician.start(a=patient)
-    clinician.choose("a")
-    clinician.push("Last visit")
-    clinician.outlook()
-    return window
-
-
 def test_after_radiotherapy_from_an_empty_form_to_a_saved_pdf(clinician, tmp_path):
     clinician.start()
     clinician.press("Ctrl+3")
@@ -38,7 +30,7 @@ def test_after_radiotherapy_from_an_empty_form_to_a_saved_pdf(clinician, tmp_pat
 
 
 def test_own_scenarios_and_window(clinician):
-    controls = opened(clinician, irradiated(dated=True)).results.controls["scenarios"]
+    controls = clinician.open_at_last_visit(irradiated(dated=True)).results.controls["scenarios"]
     for field, text in (
         (controls.start, "1 Sep 2026"), (controls.level, "5"), (controls.window_years, "5"),
         (controls.phoenix, "2027-03-10"),
@@ -53,7 +45,7 @@ def test_own_scenarios_and_window(clinician):
 
 
 def test_the_other_views_and_models(clinician):
-    window = opened(clinician, irradiated(dated=True))
+    window = clinician.open_at_last_visit(irradiated(dated=True))
     clinician.push("Parameters only")
     assert "parameters only" in clinician.outlook().basis
     clinician.push("Past visits")
@@ -67,7 +59,7 @@ def test_the_other_views_and_models(clinician):
 
 
 def test_starting_hormone_therapy_keeps_later_results_visible_and_out_of_the_fit(clinician):
-    window = opened(clinician, irradiated([*SLOW_RISE, (4.3, 0.2)], dated=True))
+    window = clinician.open_at_last_visit(irradiated([*SLOW_RISE, (4.3, 0.2)], dated=True))
     window.inputs.tabs.setCurrentWidget(events := window.inputs.tables[columns.EVENTS])
     clinician.click(events, 0, 0)
     clinician.type(f"{day(4)}\thormone\n")
@@ -80,13 +72,15 @@ def test_starting_hormone_therapy_keeps_later_results_visible_and_out_of_the_fit
 
 
 def test_a_sick_man_sees_his_own_figures_and_no_risk(clinician):
-    found = opened(clinician, irradiated([*SLOW_RISE, (4.5, 30)], dated=True)).results.shown
+    found = clinician.open_at_last_visit(
+        irradiated([*SLOW_RISE, (4.5, 30)], dated=True)
+    ).results.shown
     assert [figure.value for figure in found.observed][:2] == ["30.0 ng/mL", "1.1 ng/mL"]
     assert (clinician.chart("Risk"), "in 100" in clinician.summary()) == (None, False)
 
 
 def test_no_number_until_resistance_and_first_line_are_confirmed(clinician):
-    window = opened(clinician, on_docetaxel(dated=True, castration_resistant=None))
+    window = clinician.open_at_last_visit(on_docetaxel(dated=True, castration_resistant=None))
     assert "Confirm" in clinician.outlook().headline
     assert clinician.chart("PSA, fitted") is None
     clinician.pick(window.inputs.details.answers["castration_resistant"], "yes")
@@ -96,7 +90,7 @@ def test_no_number_until_resistance_and_first_line_are_confirmed(clinician):
 
 @pytest.mark.parametrize(("answer", "shown"), [("unknown", False), ("no", False), ("yes", True)])
 def test_survival_is_shown_only_to_a_man_who_wants_to_know(clinician, tmp_path, answer, shown):
-    window = opened(clinician, on_docetaxel(dated=True))
+    window = clinician.open_at_last_visit(on_docetaxel(dated=True))
     clinician.pick(window.inputs.details.answers["wants_survival"], answer)
     clinician.outlook()
     assert (bool(clinician.chart("Survival")), bool(clinician.text("alive"))) == (shown, shown)
@@ -107,6 +101,6 @@ def test_survival_is_shown_only_to_a_man_who_wants_to_know(clinician, tmp_path, 
 
 
 def test_years_of_one_pathway_are_never_read_as_anothers(clinician):
-    opened(clinician, irradiated(age_at_surveillance=66.0))
+    clinician.open_at_last_visit(irradiated(age_at_surveillance=66.0))
     clinician.press("Ctrl+2")
     assert "years from the end of radiotherapy" in clinician.outlook().headline

@@ -55,14 +55,6 @@ def decide(clinician, words):
     return in_decisions(clinician, work)
 
 
-def opened(clinician, patient):
-    window = clinician.start(a=patient)
-    clinician.choose("a")
-    clinician.push("Last visit")
-    clinician.outlook()
-    return window
-
-
 def test_one_man_through_all_four_pathways(clinician, tmp_path):
     window = clinician.start()
     inputs = window.inputs
@@ -150,7 +142,7 @@ def test_one_man_through_all_four_pathways(clinician, tmp_path):
 
 
 def test_a_calendar_file_then_removing_and_undoing(clinician, tmp_path):
-    opened(clinician, man(dated=True, name="Arthur Example", patient_id="H123"))
+    clinician.open_at_last_visit(man(dated=True, name="Arthur Example", patient_id="H123"))
     clinician.pick_file(path := tmp_path / "plan.ics")
 
     def work(dialog):
@@ -179,7 +171,7 @@ def test_a_calendar_file_then_removing_and_undoing(clinician, tmp_path):
 
 
 def test_enter_on_close_records_nothing(clinician):
-    opened(clinician, man(dated=True))
+    clinician.open_at_last_visit(man(dated=True))
 
     def work(dialog):
         pick(clinician, dialog, "Biopsies every year")
@@ -192,7 +184,7 @@ def test_enter_on_close_records_nothing(clinician):
 
 @pytest.mark.parametrize("entered", ["\n", ""])
 def test_it_is_refused_while_a_field_is_at_fault(clinician, entered):
-    window = opened(clinician, man(dated=True))
+    window = clinician.open_at_last_visit(man(dated=True))
     window.inputs.details.fields["prostate_volume_ml"].setFocus()
     clinician.type("large" + entered)
     clinician.press("Ctrl+D")
@@ -200,7 +192,7 @@ def test_it_is_refused_while_a_field_is_at_fault(clinician, entered):
 
 
 def test_a_record_in_years_is_told_why_not(clinician):
-    opened(clinician, man())
+    clinician.open_at_last_visit(man())
 
     def work(dialog):
         assert "in years, not dates" in dialog.fault.text()
@@ -210,6 +202,6 @@ def test_a_record_in_years_is_told_why_not(clinician):
 
 
 def test_his_next_visit_is_typed_and_moves_no_date(clinician):
-    window = opened(clinician, man(dated=True))
+    window = clinician.open_at_last_visit(man(dated=True))
     clinician.fill(window.inputs.details.fields["next_visit"], "1 Mar 2040")
     assert (clinician.stored.next_visit, window.consultation.as_of) == (date(2040, 3, 1), day(2))
